@@ -2,9 +2,9 @@
 
 use crate::convert::import::{self, Reading};
 use crate::error::Error;
-use crate::game::{Conditions, Game};
 use crate::limits;
 use crate::program::Item;
+use crate::session::{Conditions, Game};
 use crate::source::{FileId, Source};
 use crate::syntax;
 use crate::world::saved::Saved;

@@ -46,6 +46,7 @@ extern crate alloc;
 
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod convert;
 mod diagnostic;
 mod dice;
@@ -54,18 +55,18 @@ mod error;
 mod eval;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod game;
-#[cfg(feature = "cli")]
-mod host;
 mod limits;
 mod name;
 mod number;
 mod odds;
 mod program;
-#[cfg(feature = "cli")]
-mod repl;
+mod session;
 mod source;
+#[cfg(feature = "cli")]
+mod store;
 mod syntax;
+#[cfg(feature = "cli")]
+mod terminal;
 mod web;
 mod world;
 
@@ -76,8 +77,8 @@ pub use diagnostic::Kind;
 pub use dice::{Face, Fate};
 pub use error::{Error, Place, Problem};
 pub use eval::{Applied, Event, Passage, Step};
-pub use game::{Game, Outcome, Scalar};
 pub use number::Number;
 pub use odds::{Method, Odds, Possibility};
+pub use session::{Game, Outcome, Scalar};
 #[cfg(feature = "cli")]
 pub use syntax::format::format;

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
+use super::loading::{Hints, Loading};
 use crate::error::{Error, Problem};
-use crate::host::failure::Failure;
-use crate::host::loading::{Hints, Loading};
-use crate::host::terminal;
+use crate::terminal;
+use crate::terminal::failure::Failure;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -4,20 +4,21 @@ use std::io::Write;
 
 use clap::ValueEnum;
 
+use super::loading::Loading;
 use super::output::Output;
 use super::subject::Subject;
 use crate::convert::export::table::{Document, Losses, Table, credit_line};
 use crate::convert::export::{csv, foundry, html, markdown, roll20};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::game::Game;
-use crate::host::description;
-use crate::host::disk::OnFault;
-use crate::host::failure::Failure;
-use crate::host::loading::Loading;
-use crate::host::{disk, terminal};
 use crate::limits;
 use crate::program::{CallableId, Item, Origin};
+use crate::session::Game;
+use crate::store::disk;
+use crate::store::disk::OnFault;
+use crate::terminal;
+use crate::terminal::description;
+use crate::terminal::failure::Failure;
 use crate::web::page::{self, Sheet};
 
 #[derive(clap::Args)]
@@ -75,7 +76,7 @@ pub fn run(mut arguments: Arguments) -> Result<(), Failure> {
     let (output, names_a_part) = (&arguments.output, subject.file.is_some() && !subject.what.is_empty());
     let text = |text: String| output.write(&terminal::clean(&text));
     let plain = |write: &dyn Fn(&Document, &mut Losses) -> Result<(), Failure>| {
-        let document = game.plain_tables(&wanted);
+        let (_, document) = game.plain_tables(&wanted);
         if document.tables.is_empty() {
             let message = format!("There is no table to export in `{}`.", arguments.words.join(" "));
             let help = "This format holds only tables. `tumble list` names them.";

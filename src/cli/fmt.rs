@@ -6,11 +6,12 @@ use std::path::Path;
 use crate::convert::import;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::error::Error;
-use crate::host::disk::{self, Disk};
-use crate::host::failure::{self, Failure};
-use crate::host::{atomic, terminal};
 use crate::program::Files;
+use crate::store::atomic;
+use crate::store::disk::{self, Disk};
 use crate::syntax::format;
+use crate::terminal;
+use crate::terminal::failure::{self, Failure};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -4,17 +4,17 @@ use std::io::Write;
 
 use indexmap::IndexMap;
 
+use super::loading::Hints;
 use super::output::Output;
 use crate::convert::import::{self, Found, Purpose};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::error;
-use crate::host::disk::{self, Disk};
-use crate::host::failure::{self, Failure};
-use crate::host::loading::Hints;
-use crate::host::terminal;
 use crate::limits;
 use crate::program::Files;
+use crate::store::disk::{self, Disk};
 use crate::syntax;
+use crate::terminal;
+use crate::terminal::failure::{self, Failure};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

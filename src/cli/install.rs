@@ -4,16 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::loading::Hints;
 use super::pack;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::game::Game;
-use crate::host::disk::{self, Disk};
-use crate::host::failure::{self, Failure};
-use crate::host::loading::Hints;
-use crate::host::{atomic, terminal};
 use crate::limits;
 use crate::name::{self, fold};
 use crate::program::{Files, Item, Library, Module, Origin, Space, Volume};
+use crate::session::Game;
+use crate::store::atomic;
+use crate::store::disk::{self, Disk};
+use crate::terminal;
+use crate::terminal::failure::{self, Failure};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

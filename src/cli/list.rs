@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use crate::game::{Entry, Game};
-use crate::host::failure::{self, Failure};
-use crate::host::listing::{listing, origin};
-use crate::host::loading::Loading;
-use crate::host::terminal::{self};
+use super::loading::Loading;
 use crate::program::definition::Callable;
 use crate::program::{Item, Module, Origin};
+use crate::session::{Entry, Game};
+use crate::terminal::failure::{self, Failure};
+use crate::terminal::listing::{listing, origin};
+use crate::terminal::{self};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

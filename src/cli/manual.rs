@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::host::failure::Failure;
+use crate::terminal::failure::Failure;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

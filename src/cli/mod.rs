@@ -7,12 +7,14 @@ mod fmt;
 mod import;
 mod install;
 mod list;
+mod loading;
 mod manual;
 mod odds;
 mod output;
 mod pack;
 mod prompt;
 mod roll;
+mod seed;
 mod show;
 mod subject;
 mod test;
@@ -22,7 +24,7 @@ use std::process::ExitCode;
 use args::{Arguments, Subcommand};
 use clap::CommandFactory;
 
-use crate::host::failure::Failure;
+use crate::terminal::failure::Failure;
 
 /// Runs the `tumble` command with this process's arguments.
 pub fn main() -> ExitCode {

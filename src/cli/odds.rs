@@ -3,17 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
+use super::loading::Loading;
 use super::roll::parse_whole;
+use super::seed;
 use super::subject::Subject;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
-use crate::game::{Game, Inquiry};
-use crate::host::campaign::Campaign;
-use crate::host::failure::{self, Failure};
-use crate::host::loading::Loading;
-use crate::host::progress::with_progress;
-use crate::host::seed;
-use crate::host::{atomic, chart, terminal};
 use crate::odds::Chart;
+use crate::session::{Game, Inquiry};
+use crate::store::atomic;
+use crate::store::campaign::Campaign;
+use crate::terminal;
+use crate::terminal::chart;
+use crate::terminal::failure::{self, Failure};
+use crate::terminal::progress::with_progress;
 
 /// How many lines a picture groups its numbers into.
 const PICTURE_LINES: usize = 40;
@@ -93,7 +95,7 @@ fn read_campaign(path: &Path, game: &mut Game, loading: &Loading) -> Fallible<()
         failure::print(&Diagnostic::of_kind(Kind::Warning, message).into());
         return Ok(());
     }
-    let _turn = campaign.lock(&AtomicBool::new(false))?;
+    let _turn = campaign.lock(&AtomicBool::new(false), terminal::note)?;
     campaign.open(game, &loading.hints.reading())?.iter().for_each(failure::print);
     Ok(())
 }

@@ -3,8 +3,9 @@
 use std::path::{self, Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::host::failure::Failure;
-use crate::host::{atomic, terminal};
+use crate::store::atomic;
+use crate::terminal;
+use crate::terminal::failure::Failure;
 
 #[derive(clap::Args)]
 pub struct Output {

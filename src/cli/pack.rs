@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use super::loading::{Hints, Loading};
 use super::output::Output;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::game::Game;
-use crate::host::failure::Failure;
-use crate::host::loading::{Hints, Loading};
+use crate::session::Game;
+use crate::terminal::failure::Failure;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

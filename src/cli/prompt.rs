@@ -3,14 +3,15 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use super::loading::Loading;
 use super::roll::parse_whole;
+use super::seed;
 use crate::diagnostic::Diagnostic;
 use crate::eval::Listed;
-use crate::host::failure::Failure;
-use crate::host::loading::Loading;
-use crate::host::seed;
-use crate::host::{campaign, disk};
-use crate::{name, repl};
+use crate::name;
+use crate::store::{campaign, disk};
+use crate::terminal::failure::Failure;
+use crate::terminal::repl;
 
 #[derive(clap::Args)]
 #[group(id = "prompt")]

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
+use super::loading::Loading;
+use super::seed;
 use super::subject::Subject;
 use crate::eval::Listed;
-use crate::game::{Conditions, Series, explain};
-use crate::host::campaign::Campaign;
-use crate::host::failure::{self, Failure};
-use crate::host::loading::Loading;
-use crate::host::seed;
-use crate::host::terminal;
+use crate::session::{Conditions, Series, explain};
+use crate::store::campaign::Campaign;
+use crate::terminal;
+use crate::terminal::failure::{self, Failure};
 
 /// Results are written out once this many bytes have piled up.
 const BATCH_BYTES: usize = 1 << 16;
@@ -64,7 +64,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     // With nothing to roll, a file that the campaign remembers must not stand in for it.
     let has_something_to_roll = !subject.what.is_empty() || !game.program.roots.is_empty();
     let mut campaign = arguments.campaign.as_deref().filter(|_| has_something_to_roll).map(Campaign::at).transpose()?;
-    let turn = campaign.as_ref().map(|campaign| campaign.lock(&AtomicBool::new(false))).transpose()?;
+    let turn = campaign.as_ref().map(|campaign| campaign.lock(&AtomicBool::new(false), terminal::note)).transpose()?;
     if let Some(campaign) = &mut campaign {
         campaign.open(&mut game, &arguments.loading.hints.reading())?.iter().for_each(failure::print);
     }

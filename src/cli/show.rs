@@ -2,15 +2,15 @@
 
 use serde::Serialize;
 
+use super::loading::Loading;
 use super::subject::Subject;
-use crate::game::{Entry, Game};
-use crate::host::description::{callable, chances, described, items_called};
-use crate::host::disk::OnFault;
-use crate::host::failure::Failure;
-use crate::host::loading::Loading;
-use crate::host::terminal::{self};
 use crate::program::definition::Callable;
 use crate::program::table::{Table, one_line};
+use crate::session::{Entry, Game};
+use crate::store::disk::OnFault;
+use crate::terminal::description::{callable, chances, described, items_called};
+use crate::terminal::failure::{self, Failure};
+use crate::terminal::{self};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -29,7 +29,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let subject = Subject::of(&arguments.words);
-    let mut game = Loading { on_fault: OnFault::Warn, ..arguments.loading }.game(subject.file.as_slice(), 0)?;
+    let mut game =
+        Loading { on_fault: OnFault::Warn(failure::print), ..arguments.loading }.game(subject.file.as_slice(), 0)?;
     if subject.what.is_empty() && game.program.roots.is_empty() {
         return Err(Failure::usage("Say what to show: a name from `tumble list`, or a file."));
     }

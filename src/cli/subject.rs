@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::game::Game;
-use crate::host::failure::Failure;
 use crate::program::Command;
+use crate::session::Game;
+use crate::terminal::failure::Failure;
 
 /// A subcommand's words, parted into a file and the rest.
 pub struct Subject {

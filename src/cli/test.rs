@@ -3,13 +3,13 @@
 use serde_json::json;
 
 use super::check::problems_as_json;
+use super::loading::Loading;
+use super::seed;
 use crate::diagnostic::Kind;
 use crate::error::Error;
-use crate::host::disk;
-use crate::host::failure::{self, Failure};
-use crate::host::loading::Loading;
-use crate::host::seed;
-use crate::host::terminal::{self, BAD, GOOD, styled};
+use crate::store::disk;
+use crate::terminal::failure::{self, Failure};
+use crate::terminal::{self, BAD, GOOD, styled};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

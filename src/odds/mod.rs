@@ -15,7 +15,7 @@ mod sample;
 pub use answer::{Method, Odds, Possibility};
 #[cfg(feature = "cli")]
 pub use chart::{Bar, Chart, Line, percent};
-pub use question::{Question, Watch};
+pub use question::{Question, Watch, row_chances};
 
 use crate::diagnostic::{Fallible, Kind};
 use crate::dice::Random;

@@ -8,7 +8,9 @@ use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::dice::Chance;
 use crate::eval::{Audience, Finding, Inputs, Listed, Machine, Plan, Setup};
 use crate::limits::Budget;
+use crate::program::{CallableId, Program};
 use crate::world::Value;
+use crate::world::World;
 
 /// What it costs to start a run and note its outcome, in the interpreter's steps.
 pub(super) const STEPS_PER_RUN: u64 = 12;
@@ -91,4 +93,12 @@ impl<'a> Runner<'a> {
     pub fn is_reading(&self) -> bool {
         self.audience != Audience::Nobody
     }
+}
+
+/// The chance of each row of a table, if it needs no arguments and no sampling.
+pub fn row_chances(program: &Program, world: &World, table: CallableId) -> Option<Vec<f64>> {
+    let command = program.command_for(table).ok()?;
+    let inputs = Inputs { program, world, before: None, measured: &command.body, answers: &[] };
+    let question = Question { subject: String::new(), inputs };
+    Some(question.exact_answer().ok()?.outcomes.into_iter().map(|(_, chance)| chance).collect())
 }

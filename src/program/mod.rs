@@ -3,6 +3,7 @@
 mod advice;
 pub mod builtin;
 mod bundled;
+pub mod cells;
 mod command;
 mod declare;
 pub mod definition;

@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::html::lines;
 use super::table::{Losses, Piece, Row, Table, credit_line};
 use super::{WORD_JOINER, defused};
-use crate::convert::cells;
 use crate::dice::{Dice, Die, Explosion, Formula, Modifier};
 use crate::number::{Arithmetic, Number, Unary};
+use crate::program::cells;
 
 const ONE_DIE: &str = "Foundry has no such roll, so it is one die with the same chances";
 const LINKED: &str = "A roll on another table is a link to click";

@@ -2,7 +2,7 @@
 
 use super::table::{Document, Losses, Piece, Table, in_words};
 use super::{WORD_JOINER, defused};
-use crate::convert::cells;
+use crate::program::cells;
 
 const BY_HAND: &str = "Roll20 rolls nothing inside a result, so dice and other tables are named for the GM to roll";
 const NO_MODIFIERS: &str = "Roll20 has only fixed weights, so rows that cannot come up as things stand are left out";

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 
 use crate::error::Error;
-use crate::game::Game;
 use crate::program::definition::Parameter;
 use crate::program::{CallableId, Command};
+use crate::session::Game;
 use crate::syntax::QUOTES;
 
 #[derive(Deserialize)]

@@ -12,8 +12,8 @@ use crate::diagnostic::Diagnostic;
 use crate::dice::Random;
 use crate::error::Error;
 use crate::eval::{Event, Step};
-use crate::game::{Conditions, Game, Outcome, explain};
 use crate::program::{CallableId, Item, Map};
+use crate::session::{Conditions, Game, Outcome, explain};
 use crate::world::World;
 
 const SHOWN_STEPS: usize = 500;

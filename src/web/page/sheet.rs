@@ -5,11 +5,11 @@ use std::path::Path;
 
 use crate::convert::export::table::{Table, paragraphs};
 use crate::error::Error;
-use crate::game::Game;
 use crate::name::fold;
 use crate::program::definition::{Callable, CallableKind, Parameter};
 use crate::program::table::Draw;
 use crate::program::{CallableId, Item, Map, Module, Origin, Space};
+use crate::session::Game;
 use crate::syntax::ast::Credits;
 
 pub struct Sheet {
@@ -70,7 +70,7 @@ impl Sheet {
 }
 
 fn entries(game: &Game, wanted: &[CallableId]) -> Vec<Entry> {
-    let (ids, document) = game.plain_tables_with_ids(wanted);
+    let (ids, document) = game.plain_tables(wanted);
     let mut tables: HashMap<CallableId, Table> = ids.iter().copied().zip(document.tables).collect();
     let shown: Map<CallableId, ()> = wanted.iter().chain(&ids).map(|&id| (id, ())).collect();
     let entry = |id| {

@@ -1,0 +1,103 @@
+//! From loaded tables to plain table data, for readers and tools that cannot run Tumble.
+
+mod call;
+mod shares;
+mod statement;
+mod value;
+mod words;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use crate::convert::export::table::{Document, Losses, Row, Table, in_words};
+use crate::name::fold;
+use crate::program::definition::CallableKind;
+use crate::program::{CallableId, Map, Program};
+use crate::source::FileId;
+use crate::syntax::ast::Credits;
+use crate::world::World;
+use words::Wording;
+
+const LEFT_OUT: &str = "Procedures are left out";
+
+/// What is gathered as tables are put in words.
+#[derive(Default)]
+struct Gathered {
+    /// Every table met so far, with its name in the document.
+    names: Map<CallableId, Arc<str>>,
+    taken: HashSet<String>,
+    credits: Map<FileId, Arc<Credits>>,
+    losses: Losses,
+}
+
+impl Gathered {
+    /// Takes a table into the document. Two files may each have one of the same name.
+    fn name(&mut self, program: &Program, id: CallableId) -> Arc<str> {
+        let unused = || {
+            let written = program.callables.get(id).map_or("Table", |callable| &callable.about.name);
+            let numbered = (2_usize..).map(|number| format!("{written} {number}"));
+            let mut names = std::iter::once(written.to_owned()).chain(numbered);
+            names.find(|name| self.taken.insert(fold(name))).unwrap_or_default().into()
+        };
+        self.names.entry(id).or_insert_with(unused).clone()
+    }
+
+    fn credits(&mut self, program: &Program, file: FileId) -> Arc<Credits> {
+        let own = || Arc::new(program.module(file).map(|module| module.credits.clone()).unwrap_or_default());
+        self.credits.entry(file).or_insert_with(own).clone()
+    }
+}
+
+/// Loaded tables, and the state that their chances depend on.
+pub struct Exporter<'a> {
+    pub program: &'a Program,
+    pub world: &'a World,
+}
+
+impl Exporter<'_> {
+    /// The tables among `wanted`, in order, and after them every table that they roll on, with what each was made from.
+    pub fn plain_tables(&self, wanted: &[CallableId]) -> (Vec<CallableId>, Document) {
+        let (program, mut gathered) = (self.program, Gathered::default());
+        let mut credits = None;
+        for (id, callable) in wanted.iter().filter_map(|&id| Some((id, program.callables.get(id)?))) {
+            credits.get_or_insert_with(|| Credits::clone(&gathered.credits(program, callable.about.span.file)));
+            if callable.is_procedure() {
+                gathered.losses.add(LEFT_OUT, &callable.about.name);
+            } else {
+                gathered.name(program, id);
+            }
+        }
+        let (mut tables, mut done) = (Vec::new(), 0);
+        while let Some((&id, _)) = gathered.names.get_index(done) {
+            tables.extend(self.plain_table(id, &mut gathered));
+            done += 1;
+        }
+        let document = Document { credits: credits.unwrap_or_default(), tables, losses: gathered.losses };
+        (gathered.names.into_keys().collect(), document)
+    }
+
+    fn plain_table(&self, id: CallableId, gathered: &mut Gathered) -> Option<Table> {
+        let callable = self.program.callables.get(id)?;
+        let table = callable.table()?;
+        let name = gathered.name(self.program, id);
+        let credits = gathered.credits(self.program, callable.about.span.file);
+        let (formula, keys) = self.shares(id, table, &mut |loss| gathered.losses.add(loss, &name));
+
+        let mut wording = Wording::new(self.program, id, gathered);
+        let die = match table.numbered() {
+            Some(numbered) => in_words(&wording.roll(&numbered.roll)).replace(['‹', '›'], ""),
+            None => formula.as_ref().map(ToString::to_string).unwrap_or_default(),
+        };
+        let rows = keys.into_iter().enumerate().map(|(row, key)| Row { key, cells: wording.row(table, row) }).collect();
+        Some(Table {
+            name,
+            help: Vec::from_iter(wording.help).join("\n\n"),
+            credits,
+            die,
+            formula,
+            is_deck: callable.signature.kind == CallableKind::Deck,
+            columns: table.headings.clone(),
+            rows,
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! Asks for odds, on a copy of the game.
+
+use super::Game;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::error::Error;
+use crate::eval::Inputs;
+use crate::number::Number;
+use crate::odds::{Odds, Question, Watch};
+use crate::program::tree::{Expr, ExprKind, Role, Root, Statement, StatementKind};
+use crate::program::walk::Node;
+use crate::program::{Command, Prompt};
+use crate::source::{FileId, Source};
+use crate::syntax;
+
+/// What is measured, and how.
+#[derive(Default)]
+pub struct Inquiry<'a> {
+    /// An expression to measure after the command, in place of the command's own result.
+    pub of: Option<&'a str>,
+    /// The answers to `ask` and `choose`, in order.
+    pub answers: &'a [String],
+    /// A total to look up in place of the roll, if the command is one roll on a table.
+    pub on: Option<i64>,
+    pub watch: Watch<'a>,
+}
+
+impl Game {
+    /// The chances of what `command` can come to, or with `of` those of that expression afterwards.
+    ///
+    /// Nothing in the game changes, not even its luck. It takes about a second at most.
+    ///
+    /// # Errors
+    /// A mistake or a limit that rolling the command could run into, or a refusal that is certain.
+    pub fn odds(&self, command: &str, of: Option<&str>) -> Result<Odds, Error> {
+        self.odds_with(command, &mut Inquiry { of, ..Inquiry::default() })
+    }
+
+    /// An empty `text` means the first table of the first file.
+    pub(crate) fn odds_with(&self, text: &str, inquiry: &mut Inquiry) -> Result<Odds, Error> {
+        let mut game = self.clone();
+        // A `let` has to last, for the expression that is measured afterwards to see it.
+        let mut command = if text.is_empty() { game.first_table()? } else { game.command(text, inquiry.of.is_some())? };
+        inquiry.on.map(|total| game.aim(&mut command, total)).transpose()?;
+        let of = inquiry.of.map(|of| game.follow_up(of, &command)).transpose()?;
+        let on = inquiry.on.map(|total| format!(" on {total}")).unwrap_or_default();
+        let subject = match inquiry.of {
+            Some(of) => format!("{} after {}{on}", of.trim(), command.source.text.trim()),
+            None => format!("{}{on}", command.source.text.trim()),
+        };
+        let (before, measured) = of.as_ref().map_or((None, &command.body), |of| (Some(&command.body), &of.body));
+        let (program, world) = (&*game.program, &game.world);
+        let question =
+            Question { subject, inputs: Inputs { program, world, before, measured, answers: inquiry.answers } };
+        question.answer(&game.random, &mut inquiry.watch).map_err(|mistake| {
+            let is_in_of = mistake.span().is_some_and(|span| span.file == FileId::FOLLOW_UP);
+            program.error(vec![mistake], Some(&of.as_ref().filter(|_| is_in_of).unwrap_or(&command).source))
+        })
+    }
+
+    /// The chance of each row of a table, if it needs no arguments and no sampling.
+    #[cfg(feature = "cli")]
+    pub(crate) fn row_chances(&self, table: crate::program::CallableId) -> Option<Vec<f64>> {
+        crate::odds::row_chances(&self.program, &self.world, table)
+    }
+
+    /// Gives the command's roll the argument `on: total`.
+    fn aim(&self, command: &mut Command, total: i64) -> Fallible<()> {
+        if let [Statement { kind: StatementKind::Show(Expr { kind: ExprKind::Call(call), span, .. }), .. }] =
+            &mut command.body.code[..]
+            && self.program.table(call.callee).is_some()
+            && call.argument(Role::On).or(call.argument(Role::Count)).is_none()
+        {
+            let total = Expr { kind: ExprKind::Number(Number::Whole(total)), span: *span, is_whole: true };
+            call.arguments.push((Role::On, total));
+            return Ok(());
+        }
+        Err(Diagnostic::new("`--on` needs one roll on a table, with no `on:` of its own.")
+            .help(format!("In code, write `(on: {total})` after the table's name.")))
+    }
+
+    /// Resolves `text`, which may use the variables that `command` makes.
+    fn follow_up(&mut self, text: &str, command: &Command) -> Result<Command, Error> {
+        let mut made = Vec::new();
+        for statement in &command.body.code {
+            Node::Statement(statement).walk(&mut |node| {
+                if let Node::Statement(Statement { kind: StatementKind::Assign(place, ..), .. }) = node
+                    && let Root::Variable(id) = place.root
+                {
+                    made.push(id);
+                }
+            });
+        }
+        let source = Source::new(FileId::FOLLOW_UP, "--of", text.to_owned());
+        let script = syntax::parse_script(&source);
+        let is_set = |id| made.contains(&id) || self.world.variables.contains_key(&id);
+        let creatures_called = &|name: &str| self.world.called(name);
+        self.program.command(source, script, Prompt { is_set: &is_set, creatures_called, keeps_lets: false })
+    }
+}

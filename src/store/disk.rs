@@ -1,0 +1,179 @@
+//! Reads files from the disk, and knows the per-user folder.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::convert::import::{self, Purpose, Reading};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::error::Error;
+use crate::limits;
+use crate::name;
+use crate::program::{Files, Location};
+use crate::source;
+
+/// What stands for standard input, in place of a file's name.
+pub const STANDARD_INPUT: &str = "-";
+
+/// What a faulty table does to a document whose other tables are mostly sound.
+#[derive(Clone, Copy, Default)]
+pub enum OnFault {
+    /// Nothing, until it is rolled.
+    #[default]
+    Wait,
+    Warn(fn(&Error)),
+    /// It stops the document loading, as it does in a `.tbl`.
+    Stop,
+}
+
+/// A location's key is the file's canonical path.
+#[derive(Default)]
+pub struct Disk {
+    /// How to read a file that is not in the language.
+    pub reading: Reading,
+    pub on_fault: OnFault,
+    /// Set once such a file has been read.
+    pub has_converted: AtomicBool,
+}
+
+impl Files for Disk {
+    fn locate(&self, path: &str, from: Option<&Location>) -> Fallible<Location> {
+        let Some(from) = from else { return location(Path::new(path), path.to_owned()) };
+        let beside = |file: &str| Path::new(file).parent().unwrap_or(Path::new("")).join(path.replace('\\', "/"));
+        let found = location(&beside(&from.key), beside(&from.name).to_string_lossy().into_owned())?;
+        // A link or a device must not lead a stranger's file to anything but another table.
+        if !is_tbl(Path::new(&*found.key)) || !Path::new(&*found.key).is_file() {
+            return Err(Diagnostic::new(format!("{} is not an ordinary `.tbl` file.", found.name)));
+        }
+        Ok(found)
+    }
+
+    fn read(&self, location: &Location) -> Fallible<String> {
+        let text = source::even_out(read_text(location)?);
+        if import::is_tbl(&location.name, &text) {
+            return Ok(text);
+        }
+        self.has_converted.store(true, Ordering::Relaxed);
+        let imported = import::import(&location.name, text, &self.reading, Purpose::Loading)?;
+        if let Some(fault) =
+            imported.fault().filter(|_| matches!(self.on_fault, OnFault::Stop) || !imported.is_mostly_sound())
+        {
+            return Err(fault);
+        }
+        if let (Some(warning), OnFault::Warn(warn)) = (imported.warning(), self.on_fault) {
+            warn(&warning.into());
+        }
+        Ok(imported.without_faults())
+    }
+
+    fn installed(&self) -> Vec<(String, Location)> {
+        let named = |path: PathBuf| {
+            let name = path.file_name()?.to_str()?.to_owned();
+            Some((path.file_stem()?.to_str()?.to_owned(), Location { key: path.to_str()?.into(), name }))
+        };
+        installed_folder()
+            .map(|folder| entries(&folder))
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|path| is_tbl(path))
+            .filter_map(named)
+            .collect()
+    }
+}
+
+/// The folder for installed files, history and the default campaign. It may not exist yet.
+pub fn home() -> Option<PathBuf> {
+    let chosen = std::env::var_os("TUMBLE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| directories::ProjectDirs::from("", "", "tumble").map(|folders| folders.data_dir().to_owned()))
+}
+
+pub fn installed_folder() -> Option<PathBuf> {
+    home().map(|home| home.join("tables"))
+}
+
+/// A file's own text, in whatever encoding it was saved.
+pub fn read_text(location: &Location) -> Fallible<String> {
+    import::decode(&location.name, read_saved(location)?)
+}
+
+/// A file's bytes.
+pub fn read_saved(location: &Location) -> Fallible<Vec<u8>> {
+    if *location.key == *STANDARD_INPUT {
+        return read_bytes(io::stdin(), &location.name);
+    }
+    let file = File::open(&*location.key).map_err(|error| unreadable(&location.name, &error))?;
+    read_bytes(file, &location.name)
+}
+
+/// All of `source`, unless it is past the limit for a file.
+pub fn read_bytes(source: impl Read, name: &str) -> Fallible<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    if bytes.len() > limits::FILE_BYTES { Err(limits::file_too_big(name)) } else { Ok(bytes) }
+}
+
+/// The files named, with each folder replaced by the `.tbl` files in and under it.
+pub fn expand(paths: &[String]) -> Fallible<Vec<String>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let before = files.len();
+        if Path::new(path).is_dir() {
+            gather(Path::new(path), &mut files)
+        } else {
+            files.push(path.clone())
+        }
+        if files.len() == before {
+            return Err(Diagnostic::new(format!("There is no `.tbl` file in the folder `{path}`.")));
+        }
+    }
+    Ok(files)
+}
+
+fn gather(folder: &Path, files: &mut Vec<String>) {
+    let is_hidden = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    for path in entries(folder).iter().filter(|path| !is_hidden(path)) {
+        if path.is_dir() && !path.is_symlink() {
+            gather(path, files);
+        } else if is_tbl(path) && path.is_file() {
+            files.push(path.strip_prefix(".").unwrap_or(path).to_string_lossy().into_owned());
+        }
+    }
+}
+
+/// In order of name, so that results do not depend on the file system.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub fn is_tbl(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tbl"))
+}
+
+fn location(path: &Path, name: String) -> Fallible<Location> {
+    if path == STANDARD_INPUT {
+        return Ok(Location { key: STANDARD_INPUT.into(), name: "Pasted table".to_owned() });
+    }
+    match path.canonicalize() {
+        Ok(canonical) => Ok(Location { key: canonical.to_string_lossy().into(), name }),
+        // A pipe, such as `/dev/stdin`, has no canonical path.
+        Err(_) if path.exists() => Ok(Location { key: path.to_string_lossy().into(), name }),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let file_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            let neighbours: Vec<String> =
+                entries(folder).iter().filter(|other| is_tbl(other)).map(|other| file_name(other)).collect();
+            Err(Diagnostic::new(format!("There is no file called {name}."))
+                .help("Check its name, and which folder it is in.")
+                .maybe_help(name::did_you_mean(&file_name(path), neighbours.iter().map(String::as_str))))
+        }
+        Err(error) => Err(unreadable(&name, &error)),
+    }
+}
+
+pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("{name} could not be read: {error}"))
+}

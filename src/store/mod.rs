@@ -1,0 +1,5 @@
+//! The disk: tables, the per-user folder and campaigns.
+
+pub mod atomic;
+pub mod campaign;
+pub mod disk;

@@ -1,0 +1,124 @@
+//! Writing to a terminal: what is safe, how wide it is, and the few styles used.
+
+pub mod chart;
+pub mod description;
+pub mod failure;
+pub mod listing;
+pub mod progress;
+pub mod repl;
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+pub const STRONG: Style = Style::new().bold();
+pub const QUIET: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+
+/// Users' text with every control character but line breaks and tabs made visible, so that it stays text.
+#[inline]
+pub fn clean(text: &str) -> Cow<'_, str> {
+    // 0xC2 starts the C1 controls, among harmless letters.
+    let is_suspect = |byte: u8| ((byte < 0x20) & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7f) | (byte == 0xc2);
+    if !text.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(text.replace(|mark: char| mark.is_control() && mark != '\n' && mark != '\t', "\u{fffd}"))
+}
+
+/// Users' text, cleaned and styled.
+pub fn styled(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", clean(text))
+}
+
+/// Writes text whose users' parts have been cleaned. Styles are dropped where they are not wanted.
+pub fn print(text: &str) -> io::Result<()> {
+    let mut out = anstream::stdout().lock();
+    out.write_all(text.as_bytes())?;
+    out.flush()
+}
+
+/// Tells the user something that is not a result. There is nowhere to report a failure to.
+pub fn note(words: &str) {
+    let width = width_of(io::stderr()).filter(|width| *width > 0).unwrap_or(usize::MAX / 2);
+    let _ = writeln!(anstream::stderr(), "{}", textwrap::fill(&styled(QUIET, words), width));
+}
+
+/// Writes one value as a line of JSON.
+pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
+    io::stdout().write_all(format!("{}\n", clean_json(&serde_json::to_string(value)?)).as_bytes())
+}
+
+/// JSON with the control characters that it allows raw escaped too.
+pub fn clean_json(json: &str) -> Cow<'_, str> {
+    if let Cow::Borrowed(_) = clean(json) {
+        return Cow::Borrowed(json);
+    }
+    let escaped = |mark: char| {
+        if mark.is_control() && mark != '\n' { format!("\\u{:04x}", mark as u32) } else { mark.to_string() }
+    };
+    Cow::Owned(json.chars().map(escaped).collect())
+}
+
+/// The width of the terminal that `stream` goes to, if it goes to one.
+pub fn width_of(stream: impl io::IsTerminal) -> Option<usize> {
+    stream.is_terminal().then(terminal_size::terminal_size).flatten().map(|(width, _)| usize::from(width.0))
+}
+
+/// Cleaned lines, each wrapped under its own indent if `stream` is a terminal.
+pub fn wrapped(text: &str, stream: impl io::IsTerminal) -> String {
+    let Some(width) = width_of(stream) else { return text.to_owned() };
+    let line = |line: &str| {
+        let (indent, words) = line.split_at(line.len() - line.trim_start_matches(' ').len());
+        let options = textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let has_room = width > 2 * indent.len();
+        if has_room {
+            textwrap::fill(words, options.initial_indent(indent).subsequent_indent(indent))
+        } else {
+            line.to_owned()
+        }
+    };
+    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// Rows of cleaned cells, in columns two spaces apart. The last column wraps to the terminal.
+pub fn columns(rows: &[Vec<String>], indent: usize) -> String {
+    // One very long cell must not pad every other row to its width.
+    const WIDEST: usize = 40;
+    const NARROWEST_WRAP: usize = 24;
+    let width = textwrap::core::display_width;
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or_default()];
+    for row in rows {
+        widths.iter_mut().zip(row).for_each(|(widest, cell)| *widest = width(cell).min(WIDEST).max(*widest));
+    }
+    let (screen, mut text) = (width_of(io::stdout()), String::new());
+    for (last, others) in rows.iter().filter_map(|row| row.split_last()) {
+        let mut line = " ".repeat(indent);
+        for (cell, widest) in others.iter().zip(&widths) {
+            line.extend([cell.as_str(), &" ".repeat(widest.saturating_sub(width(cell)) + 2)]);
+        }
+        let hanging = " ".repeat(width(&line));
+        match screen.filter(|screen| *screen >= hanging.len() + NARROWEST_WRAP && !last.is_empty()) {
+            Some(screen) => {
+                text += &textwrap::fill(
+                    last,
+                    textwrap::Options::new(screen).initial_indent(&line).subsequent_indent(&hanging),
+                )
+            }
+            None => text += (line + last).trim_end(),
+        }
+        text.push('\n');
+    }
+    text
+}
+
+/// Writes a whole file to standard output: exactly, unless that is a terminal, which must not be sent its controls.
+pub fn print_file(contents: &[u8]) -> io::Result<()> {
+    let mut out = io::stdout();
+    match io::IsTerminal::is_terminal(&out) {
+        true => out.write_all(clean(&String::from_utf8_lossy(contents).replace("\r\n", "\n")).as_bytes()),
+        false => out.write_all(contents),
+    }
+}
