@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use super::loading::Loading;
 use super::output::Output;
 use super::subject::Subject;
+use crate::convert::export::page::{self, Sheet};
 use crate::convert::export::table::{Document, Losses, Table, credit_line};
 use crate::convert::export::{csv, foundry, html, markdown, roll20};
 use crate::diagnostic::Diagnostic;
@@ -19,7 +20,6 @@ use crate::store::disk::OnFault;
 use crate::terminal;
 use crate::terminal::description;
 use crate::terminal::failure::Failure;
-use crate::web::page::{self, Sheet};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -110,7 +110,7 @@ fn sheet(game: &Game, wanted: &[CallableId]) -> Result<Sheet, Error> {
     // A bundled file uses only other bundled files, so there is nothing to join on.
     let is_bundled = first.module.origin == Origin::Bundled;
     let packed = if is_bundled { first.module.source.text.clone() } else { game.program.pack(first.module, None)? };
-    Sheet::of(game, first.module, wanted, terminal::clean(&packed).into_owned())
+    Sheet::of(&game.program, first.module, wanted, terminal::clean(&packed).into_owned())
 }
 
 /// A comment is where a GM would keep a secret.

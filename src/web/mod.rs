@@ -2,5 +2,3 @@
 
 #[cfg(feature = "engine")]
 mod engine;
-#[cfg(feature = "cli")]
-pub mod page;

@@ -4,6 +4,7 @@ pub mod csv;
 pub mod foundry;
 pub mod html;
 pub mod markdown;
+pub mod page;
 pub mod plain;
 pub mod roll20;
 pub mod table;

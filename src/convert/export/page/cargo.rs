@@ -11,7 +11,7 @@ use super::sheet::{Entry, Sheet, heading};
 use crate::name::stable_hash;
 use crate::program::definition::{CallableKind, Parameter};
 
-const ENGINE: &[u8] = include_bytes!("../engine.wasm.lzma");
+const ENGINE: &[u8] = include_bytes!("../../../web/engine.wasm.lzma");
 
 /// The `Cargo` of `browser/roller.mjs`, safe to put inside a `<script>`.
 pub fn json(sheet: &Sheet, style: Option<String>) -> io::Result<String> {

@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
+use crate::convert::export::plain::Exporter;
 use crate::convert::export::table::{Table, paragraphs};
 use crate::error::Error;
 use crate::name::fold;
 use crate::program::definition::{Callable, CallableKind, Parameter};
 use crate::program::table::Draw;
-use crate::program::{CallableId, Item, Map, Module, Origin, Space};
-use crate::session::Game;
+use crate::program::{CallableId, Item, Map, Memory, Module, Origin, Program, Request, Space};
 use crate::syntax::ast::Credits;
+use crate::world::World;
 
 pub struct Sheet {
     pub(super) title: String,
@@ -42,22 +44,24 @@ pub(super) struct Entry {
 
 impl Sheet {
     /// A sheet of `wanted`, which are in `module`, and of every table that they roll on. `text` is that file, packed.
-    pub fn of(original: &Game, module: &Module, wanted: &[CallableId], text: String) -> Result<Sheet, Error> {
+    pub fn of(original: &Program, module: &Module, wanted: &[CallableId], text: String) -> Result<Sheet, Error> {
         let stem = Path::new(&module.location.name).file_stem().unwrap_or_default().to_string_lossy();
         let file = (format!("{}.tbl", stem.replace('\\', "-")), text);
 
         // Loaded again as the browser will load it, so that names and rows are the ones that it will report.
-        let game = Game::with_files(0, &[(&file.0, &file.1)])?;
+        let mut files = Memory::default();
+        files.insert(&file.0, &file.1);
+        let program = Program::new(Arc::new(files)).with(&[Request::Path(file.0.clone())])?;
         // A bundled file that is used in its turn is loaded twice. Its tables must show only once.
-        let bundled_twin = game.program.modules.get(&module.key).map(|twin| &**twin);
-        let root = bundled_twin.or(game.first_file().ok());
-        let namesake = |&id| match root?.item(Space::Value, &fold(&original.program.callables.get(id)?.about.name))? {
+        let bundled_twin = program.modules.get(&module.key).map(|twin| &**twin);
+        let root = bundled_twin.or(program.root_modules().pop());
+        let namesake = |&id| match root?.item(Space::Value, &fold(&original.callables.get(id)?.about.name))? {
             Item::Callable(id) => Some(id),
             _ => None,
         };
-        let entries = entries(&game, &wanted.iter().filter_map(namesake).collect::<Vec<_>>());
+        let entries = entries(&program, &wanted.iter().filter_map(namesake).collect::<Vec<_>>());
         let title = module.credits.title.clone().or_else(|| Some(entries.first()?.title.clone()));
-        let bundled = game.modules().into_iter().filter(|module| module.origin == Origin::Bundled);
+        let bundled = program.modules.values().filter(|module| module.origin == Origin::Bundled);
         Ok(Sheet {
             title: title.unwrap_or_default(),
             credits: credits(original, module),
@@ -69,12 +73,13 @@ impl Sheet {
     }
 }
 
-fn entries(game: &Game, wanted: &[CallableId]) -> Vec<Entry> {
-    let (ids, document) = game.plain_tables(wanted);
+fn entries(program: &Program, wanted: &[CallableId]) -> Vec<Entry> {
+    let (ids, document) = Exporter { program, world: &World::default() }.plain_tables(wanted);
     let mut tables: HashMap<CallableId, Table> = ids.iter().copied().zip(document.tables).collect();
     let shown: Map<CallableId, ()> = wanted.iter().chain(&ids).map(|&id| (id, ())).collect();
     let entry = |id| {
-        let (callable, module) = (game.program.callables.get(id)?, game.entry(Item::Callable(id))?.module);
+        let callable = program.callables.get(id)?;
+        let module = program.module(callable.about.span.file)?;
         Some(Entry::new(callable, module, tables.remove(&id)))
     };
     shown.into_keys().filter_map(entry).collect()
@@ -111,18 +116,18 @@ pub(super) fn heading(name: &str) -> String {
     crate::eval::sentence(&name.replace('_', " "))
 }
 
-fn credits(game: &Game, module: &Module) -> Vec<Credits> {
+fn credits(program: &Program, module: &Module) -> Vec<Credits> {
     let (mut reached, mut done) = (Map::from_iter([(module.id(), module)]), 0);
     while let Some((_, &module)) = reached.get_index(done) {
-        reached.extend(module.uses.iter().filter_map(|&file| Some((file, game.program.module(file)?))));
+        reached.extend(module.uses.iter().filter_map(|&file| Some((file, program.module(file)?))));
         done += 1;
     }
     reached.into_values().map(|module| module.credits.clone()).collect()
 }
 
-fn effects(game: &Game, module: &Module) -> Vec<(String, String)> {
+fn effects(program: &Program, module: &Module) -> Vec<(String, String)> {
     let effects = module.items.values().filter_map(|item| match item {
-        Item::Effect(id) => game.program.effects.get(*id),
+        Item::Effect(id) => program.effects.get(*id),
         _ => None,
     });
     let told = effects.filter(|effect| !effect.about.is_hidden && !effect.about.help.is_empty());

@@ -16,23 +16,23 @@ pub use sheet::Sheet;
 const POLICY: &str =
     "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; img-src data:";
 
-const SHEET_STYLE: &str = include_str!("../browser/sheet.css");
-const CONTROLS_STYLE: &str = include_str!("../browser/controls.css");
-const PRINT_STYLE: &str = include_str!("../browser/print.css");
-const PAGE_STYLE: &str = include_str!("../browser/page.css");
-const SNIPPET_STYLE: &str = include_str!("../browser/snippet.css");
+const SHEET_STYLE: &str = include_str!("../../../web/browser/sheet.css");
+const CONTROLS_STYLE: &str = include_str!("../../../web/browser/controls.css");
+const PRINT_STYLE: &str = include_str!("../../../web/browser/print.css");
+const PAGE_STYLE: &str = include_str!("../../../web/browser/page.css");
+const SNIPPET_STYLE: &str = include_str!("../../../web/browser/snippet.css");
 
 /// Each comes after those that it imports.
 const MODULES: [&str; 9] = [
-    include_str!("../browser/dom.mjs"),
-    include_str!("../browser/unpack.mjs"),
-    include_str!("../browser/engine.mjs"),
-    include_str!("../browser/campaign.mjs"),
-    include_str!("../browser/link.mjs"),
-    include_str!("../browser/result.mjs"),
-    include_str!("../browser/section.mjs"),
-    include_str!("../browser/roller.mjs"),
-    include_str!("../browser/main.mjs"),
+    include_str!("../../../web/browser/dom.mjs"),
+    include_str!("../../../web/browser/unpack.mjs"),
+    include_str!("../../../web/browser/engine.mjs"),
+    include_str!("../../../web/browser/campaign.mjs"),
+    include_str!("../../../web/browser/link.mjs"),
+    include_str!("../../../web/browser/result.mjs"),
+    include_str!("../../../web/browser/section.mjs"),
+    include_str!("../../../web/browser/roller.mjs"),
+    include_str!("../../../web/browser/main.mjs"),
 ];
 
 /// One HTML file that needs nothing else.
