@@ -77,7 +77,7 @@ pub use diagnostic::Kind;
 pub use dice::{Face, Fate};
 pub use error::{Error, Place, Problem};
 pub use eval::{Applied, Event, Passage, Step};
-pub use number::Number;
+pub use number::{Fraction, Number};
 pub use odds::{Method, Odds, Possibility};
 pub use session::{Game, Outcome, Scalar};
 #[cfg(feature = "cli")]

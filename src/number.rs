@@ -1,8 +1,9 @@
-//! Numbers: exact while they are whole, and never silently out of range.
+//! Numbers: exact, and never silently out of range.
 
 use std::cmp::Ordering;
 use std::fmt;
 
+use num_rational::Ratio;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -10,14 +11,23 @@ use crate::diagnostic::{Diagnostic, Fallible};
 /// Past this size an `f64` cannot tell whole numbers apart.
 const EXACT_RANGE: f64 = (1u64 << 53) as f64;
 
+/// Wide enough that no one operation on two numbers overflows it.
+type Wide = Ratio<i128>;
+
 /// A number in the language.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Number {
-    /// Exact.
+    /// A whole number.
     Whole(i64),
-    /// Finite, and not a whole number.
-    Fraction(f64),
+    /// Any other.
+    Fraction(Fraction),
+}
+
+/// A number that is not whole, in its lowest terms. It prints as `7/2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fraction {
+    top: i64,
+    bottom: std::num::NonZeroU64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,13 +72,27 @@ impl Number {
     pub(crate) const ZERO: Number = Number::Whole(0);
     pub(crate) const ONE: Number = Number::Whole(1);
 
+    /// The simplest fraction that `value` is the nearest `f64` to.
     pub(crate) fn from_f64(value: f64) -> Fallible<Number> {
-        if value.is_nan() || value.abs() >= EXACT_RANGE {
-            Err(overflow())
-        } else if value.fract() == 0.0 {
-            Ok(Number::Whole(value as i64))
-        } else {
-            Ok(Number::Fraction(value))
+        let ratio =
+            Ratio::<i64>::approximate_float(value).filter(|_| value.abs() < EXACT_RANGE).ok_or_else(overflow)?;
+        Number::from_wide(Wide::new((*ratio.numer()).into(), (*ratio.denom()).into()))
+    }
+
+    /// A fraction with too many digits to keep, as long compound interest has, is rounded.
+    fn from_wide(wide: Wide) -> Fallible<Number> {
+        let bottom = i64::try_from(*wide.denom()).ok().and_then(|bottom| bottom.unsigned_abs().try_into().ok());
+        match (i64::try_from(*wide.numer()), bottom) {
+            (top, _) if wide.is_integer() => top.map(Number::Whole).map_err(|_| overflow()),
+            (Ok(top), Some(bottom)) => Ok(Number::Fraction(Fraction { top, bottom })),
+            _ => Number::from_f64(*wide.numer() as f64 / *wide.denom() as f64),
+        }
+    }
+
+    fn wide(self) -> Wide {
+        match self {
+            Number::Whole(whole) => Wide::from_integer(whole.into()),
+            Number::Fraction(Fraction { top, bottom }) => Wide::new_raw(top.into(), bottom.get().into()),
         }
     }
 
@@ -83,8 +107,10 @@ impl Number {
             return None;
         }
         if let Some((whole, part)) = digits.split_once('.') {
-            let value = digits.parse::<f64>().ok().filter(|_| all_digits(whole) && all_digits(part))?;
-            return Number::from_f64(value * sign as f64).ok();
+            const MOST_PLACES: usize = 18;
+            let places = part.get(..part.len().min(MOST_PLACES)).filter(|_| all_digits(whole) && all_digits(part))?;
+            let top = [whole, places].concat().parse::<i128>().ok()? * i128::from(sign);
+            return Number::from_wide(Wide::new(top, 10_i128.pow(places.len() as u32))).ok();
         }
         let mut groups = digits.split(',');
         let first: i64 = groups.next()?.parse().ok()?;
@@ -99,7 +125,7 @@ impl Number {
     pub fn as_f64(self) -> f64 {
         match self {
             Number::Whole(whole) => whole as f64,
-            Number::Fraction(fraction) => fraction,
+            Number::Fraction(Fraction { top, bottom }) => top as f64 / bottom.get() as f64,
         }
     }
 
@@ -117,8 +143,17 @@ impl Number {
     pub(crate) fn compare(self, other: Number) -> Ordering {
         match (self, other) {
             (Number::Whole(left), Number::Whole(right)) => left.cmp(&right),
-            _ => self.as_f64().total_cmp(&other.as_f64()),
+            _ => self.compare_fractions(other),
         }
+    }
+
+    fn compare_fractions(self, other: Number) -> Ordering {
+        let (left, right) = (self.wide(), other.wide());
+        (left.numer() * right.denom()).cmp(&(right.numer() * left.denom()))
+    }
+
+    pub(crate) fn is_negative(self) -> bool {
+        self.compare(Number::ZERO).is_lt()
     }
 
     pub(crate) fn is_positive(self) -> bool {
@@ -167,8 +202,23 @@ impl fmt::Display for Number {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Number::Whole(whole) => whole.fmt(out),
-            Number::Fraction(tiny) if tiny.abs() < 0.001 => (tiny as f32).fmt(out),
-            Number::Fraction(fraction) => out.pad(format!("{fraction:.4}").trim_end_matches('0').trim_end_matches('.')),
+            _ if self.as_f64().abs() < 0.001 => (self.as_f64() as f32).fmt(out),
+            _ => out.pad(format!("{:.4}", self.as_f64()).trim_end_matches('0').trim_end_matches('.')),
+        }
+    }
+}
+
+impl fmt::Display for Fraction {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}/{}", self.top, self.bottom)
+    }
+}
+
+impl Serialize for Number {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Number::Whole(whole) => serializer.serialize_i64(whole),
+            Number::Fraction(_) => serializer.serialize_f64(self.as_f64()),
         }
     }
 }
@@ -177,7 +227,7 @@ impl Arithmetic {
     #[inline(always)]
     pub fn apply(self, left: Number, right: Number) -> Fallible<Number> {
         let (Number::Whole(a), Number::Whole(b)) = (left, right) else {
-            return self.apply_inexactly(left, right);
+            return self.apply_to_fractions(left, right);
         };
         let whole = match self {
             Arithmetic::Add => a.checked_add(b),
@@ -185,22 +235,25 @@ impl Arithmetic {
             Arithmetic::Multiply => a.checked_mul(b),
             Arithmetic::Divide if a.checked_rem(b) == Some(0) => a.checked_div(b),
             Arithmetic::Remainder if b != 0 => a.checked_rem_euclid(b),
-            _ => return self.apply_inexactly(left, right),
+            _ => return self.apply_to_fractions(left, right),
         };
         whole.map(Number::Whole).ok_or_else(overflow)
     }
 
-    fn apply_inexactly(self, left: Number, right: Number) -> Fallible<Number> {
-        let (a, b) = (left.as_f64(), right.as_f64());
+    fn apply_to_fractions(self, left: Number, right: Number) -> Fallible<Number> {
+        let (a, b) = (left.wide(), right.wide());
         match self {
-            Arithmetic::Divide | Arithmetic::Remainder if b == 0.0 => {
+            Arithmetic::Divide | Arithmetic::Remainder if right == Number::ZERO => {
                 Err(Diagnostic::new("This divides by zero.").help("Check for 0 first, with `if`."))
             }
-            Arithmetic::Add => Number::from_f64(a + b),
-            Arithmetic::Subtract => Number::from_f64(a - b),
-            Arithmetic::Multiply => Number::from_f64(a * b),
-            Arithmetic::Divide => Number::from_f64(a / b),
-            Arithmetic::Remainder => Number::from_f64(a.rem_euclid(b)),
+            Arithmetic::Add => Number::from_wide(a + b),
+            Arithmetic::Subtract => Number::from_wide(a - b),
+            Arithmetic::Multiply => Number::from_wide(a * b),
+            Arithmetic::Divide => Number::from_wide(a / b),
+            Arithmetic::Remainder => {
+                let left_over = (a.numer() * b.denom()).rem_euclid(b.numer() * a.denom());
+                Number::from_wide(Wide::new(left_over, a.denom() * b.denom()))
+            }
             Arithmetic::Min => Ok(left.smaller(right)),
             Arithmetic::Max => Ok(left.larger(right)),
         }
@@ -226,9 +279,9 @@ impl Unary {
             (Unary::Negate, _) => Number::ZERO.minus(number),
             (Unary::Abs, _) => Ok(number.larger(Number::ZERO.minus(number)?)),
             (_, Number::Whole(_)) => Ok(number),
-            (Unary::Floor, Number::Fraction(fraction)) => Number::from_f64(fraction.floor()),
-            (Unary::Ceil, Number::Fraction(fraction)) => Number::from_f64(fraction.ceil()),
-            (Unary::Round, Number::Fraction(fraction)) => Number::from_f64(fraction.round()),
+            (Unary::Floor, _) => Number::from_wide(number.wide().floor()),
+            (Unary::Ceil, _) => Number::from_wide(number.wide().ceil()),
+            (Unary::Round, _) => Number::from_wide(number.wide().round()),
         }
     }
 

@@ -4,14 +4,11 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::term::Dice;
 use crate::diagnostic::Fallible;
 use crate::number::{Arithmetic, Number, Unary};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Formula {
     Constant(Number),
     /// Dice that have been checked.
@@ -99,7 +96,7 @@ impl fmt::Display for Formula {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Formula::Constant(Number::Whole(whole)) => whole.fmt(out),
-            Formula::Constant(Number::Fraction(fraction)) => fraction.fmt(out),
+            Formula::Constant(fraction) => fraction.as_f64().fmt(out),
             Formula::Roll(dice) => dice.fmt(out),
             Formula::NestedRoll(dice) => {
                 let plain = |part: &Formula| matches!(part, Formula::Constant(Number::Whole(0..)));

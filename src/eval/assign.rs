@@ -12,10 +12,17 @@ use crate::program::tree::{AMOUNT, Expr, ExprKind, Given, Place, Root};
 use crate::world::{CreatureId, Value};
 
 /// What an assignment does, once its parts are worked out.
-struct Change<'p> {
-    path: &'p [i64],
-    operator: Option<Arithmetic>,
-    value: Value,
+#[derive(Clone)]
+pub struct Change<'p> {
+    pub path: &'p [i64],
+    pub operator: Option<Arithmetic>,
+    pub value: Value,
+}
+
+impl Change<'_> {
+    pub fn needs_old(&self) -> bool {
+        self.operator.is_some() || !self.path.is_empty()
+    }
 }
 
 impl<'a> Machine<'a> {
@@ -49,11 +56,12 @@ impl<'a> Machine<'a> {
             bearing: self.frame.bearing,
             ..Frame::TOP
         };
-        self.within(&setting.about.name, frame, |machine| machine.eval(&start.code))
+        self.within(&setting.about, frame, |machine| machine.eval(&start.code))
     }
 
     pub(super) fn assign(&mut self, place: &'a Place, operator: Option<Arithmetic>, value: &'a Expr) -> Fallible<()> {
-        let owner = if let Root::Stat(who, _) = &place.root { self.creature(who)? } else { self.actor() };
+        let owner =
+            if let Root::Stat(who, _) | Root::Base(who, _) = &place.root { self.creature(who)? } else { self.actor() };
         let path = place
             .path
             .iter()
@@ -61,7 +69,6 @@ impl<'a> Machine<'a> {
             .collect::<Fallible<Vec<_>>>()?;
         let span = value.span;
         let change = Change { path: &path, operator, value: self.eval(value)? };
-        let needs_old = operator.is_some() || !path.is_empty();
         // The old value is taken out rather than copied, so that a list can grow in place.
         match &place.root {
             Root::Local(slot) => {
@@ -69,18 +76,13 @@ impl<'a> Machine<'a> {
                 *self.local(*slot) = self.changed(old, change)?;
             }
             Root::Variable(id) => {
-                let old = if needs_old { self.variable(*id)? } else { Value::Nothing };
+                let old = if change.needs_old() { self.variable(*id)? } else { Value::Nothing };
                 self.world.to_mut().variables.insert(*id, Value::Nothing);
                 let new = self.changed(old, change).and_then(|new| self.keepable(new).at(span))?;
                 self.world.to_mut().variables.insert(*id, new);
             }
-            Root::Stat(_, stat) => {
-                let old = if needs_old { self.base_stat(owner, *stat)? } else { Value::Nothing };
-                self.world.to_mut().creature_mut(owner).stats.insert(*stat, Value::Nothing);
-                let new = self.changed(old, change).and_then(|new| self.keepable(new).at(span))?;
-                self.world.to_mut().creature_mut(owner).stats.insert(*stat, new);
-                self.check_watchers(owner)?;
-            }
+            Root::Stat(_, stat) => self.change_stat(owner, *stat, change).at(span)?,
+            Root::Base(_, stat) => self.change_base(owner, *stat, change).at(span)?,
             Root::Amount => {
                 let old = self.local(AMOUNT).clone();
                 let new = self.changed(old, change)?;
@@ -101,11 +103,11 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn keepable(&self, value: Value) -> Fallible<Value> {
+    pub(super) fn keepable(&self, value: Value) -> Fallible<Value> {
         if value == Value::Nothing { Err(self.wrong_kind("a value", &value)) } else { Ok(value) }
     }
 
-    fn changed(&mut self, old: Value, change: Change) -> Fallible<Value> {
+    pub(super) fn changed(&mut self, old: Value, change: Change) -> Fallible<Value> {
         let Some((&position, path)) = change.path.split_first() else {
             return match change.operator {
                 Some(operator) => self.combine(operator, old, change.value),

@@ -12,7 +12,8 @@ use crate::dice::Formula;
 use crate::number::Number;
 use crate::program::Map;
 use crate::program::definition::{Body, Callable, CallableKind};
-use crate::program::tree::{Call, Expr, Role, Statement};
+use crate::program::tree::{Call, Expr, ExprKind, Given, Role, Statement};
+use crate::program::walk::Node;
 use crate::world::{CreatureId, List, Value};
 
 /// What the caller will do with the result.
@@ -69,9 +70,42 @@ impl<'a> Machine<'a> {
         let frame = Frame { base: self.push_frame(callee.slots)?, separator: Gap::Line, ..self.frame };
         let mut prepared = Prepared { frame, aim: Aim::default(), count: None, is_unique: false };
         for (role, value) in &call.arguments {
-            self.give(callee, &mut prepared, *role, value)?;
+            if call.is_typed && !role.names_a_creature() {
+                self.give_as_named(callee, &mut prepared, *role, value)?;
+            } else {
+                self.give(callee, &mut prepared, *role, value)?;
+            }
         }
         Ok(prepared)
+    }
+
+    /// In `check(self.dex, by: tansy)`, typed as a command, `self` is Tansy, unless it could as well be somebody else.
+    fn give_as_named(
+        &mut self,
+        callee: &Callable,
+        prepared: &mut Prepared,
+        role: Role,
+        value: &'a Expr,
+    ) -> Fallible<()> {
+        let Frame { actor, target, .. } = prepared.frame;
+        for (word, given, now, named) in
+            [("self", Given::Actor, self.actor(), actor), ("target", Given::Target, self.target(), target)]
+        {
+            let says_it = |node| matches!(node, Node::Expr(Expr { kind: ExprKind::Given(own), .. }) if *own == given);
+            if let Some(named) = named.filter(|named| *named != now && !now.is_stand_in())
+                && Node::Expr(value).contains(&says_it)
+            {
+                let [one, other] = [now, named].map(|who| &self.world.creature(who).name);
+                return Err(Diagnostic::new(format!("Here `{word}` could be {one} or {other}."))
+                    .at(value.span)
+                    .help(format!("Write the name in place of `{word}`.")));
+            }
+        }
+        let outer = self.frame;
+        self.frame = Frame { actor, target, ..outer };
+        let given = self.give(callee, prepared, role, value);
+        self.frame = outer;
+        given
     }
 
     fn give(&mut self, callee: &Callable, prepared: &mut Prepared, role: Role, value: &'a Expr) -> Fallible<()> {
@@ -84,11 +118,15 @@ impl<'a> Machine<'a> {
         match role {
             Role::Parameter(slot) => self.locals[prepared.frame.base + slot] = self.eval(value)?,
             Role::On => prepared.aim.on = Some(Box::new(self.total_given(callee, value)?)),
+            Role::Roll => {
+                prepared.aim.on = Some(Box::new(self.unroll(value)?.0));
+                prepared.aim.keeps_modifiers = true;
+            }
             Role::Plus => prepared.aim.plus = self.whole(value, "A modifier")?,
             Role::By => prepared.frame.actor = Some(self.creature(value)?),
             Role::Against => prepared.frame.target = Some(self.creature(value)?),
             Role::Times => match self.number(value)? {
-                times if times.compare(Number::ZERO).is_lt() => return Err(below_zero("`times:`")),
+                times if times.is_negative() => return Err(below_zero("`times:`")),
                 times => prepared.frame.times = prepared.frame.times.times(times)?,
             },
             Role::Count => match self.whole(value, "The number of results")? {
@@ -114,13 +152,16 @@ impl<'a> Machine<'a> {
             self.fix_filter(filter)?;
         }
         let given = self.next_total.take_if(|_| !callee.is_procedure() && want != Want::EveryRow);
-        let given =
-            given.map(|total| Aim { on: Some(Box::new(Formula::Constant(Number::Whole(total)))), ..prepared.aim });
+        let given = given.map(|total| Aim {
+            on: Some(Box::new(Formula::Constant(Number::Whole(total)))),
+            keeps_modifiers: false,
+            ..prepared.aim
+        });
         let step = self.trace(|_| match callee.body {
             Body::Table(_) => Event::Table { name: callee.about.name.clone(), total: 0, row: 0, text: String::new() },
             Body::Procedure(_) => Event::Procedure { name: callee.about.name.clone() },
         })?;
-        self.within(&callee.about.name, prepared.frame, |machine| {
+        self.within(&callee.about, prepared.frame, |machine| {
             machine.fill_defaults(call, callee)?;
             let table = match &callee.body {
                 Body::Procedure(body) => return machine.procedure(body, want),

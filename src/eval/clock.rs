@@ -97,7 +97,10 @@ impl<'a> Machine<'a> {
         let (Some(tick), Some(active)) = (tick, self.world.active(who, effect)) else { return Ok(()) };
         let period = period(tick, self.world.round_seconds);
         // It may have been taken off and put on again since this was scheduled.
-        if time <= active.since || time.saturating_sub(active.since) % period != 0 {
+        if self.world.creature(who).is_dismissed
+            || time <= active.since
+            || time.saturating_sub(active.since) % period != 0
+        {
             return Ok(());
         }
         self.agenda

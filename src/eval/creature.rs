@@ -1,12 +1,11 @@
-//! Creatures and their stats, and the fields of any value.
+//! Creatures, and the fields of any value.
 
 use super::Machine;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::duration::{Duration, Unit};
 use crate::name;
-use crate::number::Arithmetic;
 use crate::program::tree::{Expr, Field, Trait};
-use crate::program::{EffectId, Map, StatId};
+use crate::program::{EffectId, StatId};
 use crate::world::{Creature, CreatureId, Value};
 
 /// A creature takes about as much memory as this many steps may.
@@ -19,7 +18,9 @@ impl<'a> Machine<'a> {
         }
         match (owner, field.of_creature) {
             (Value::Creature(who), Some(Trait::Stat(stat))) => self.stat(*who, stat),
-            (Value::Creature(who), Some(Trait::Effect(effect))) => self.amount(*who, effect).map(Value::Number),
+            (Value::Creature(who), Some(Trait::Effect(effect))) => {
+                self.amount(*who, self.effect_meant(*who, effect)).map(Value::Number)
+            }
             (Value::Creature(who), None) if field.name == "name" => {
                 let name = self.world.creature(*who).name.clone();
                 self.spend_bytes(name.len()).map(|()| Value::text(&*name))
@@ -67,52 +68,15 @@ impl<'a> Machine<'a> {
     pub(super) fn field_as_condition(&mut self, owner: &Value, field: &Field) -> Fallible<Value> {
         match (owner, field.of_creature) {
             (Value::Creature(who), Some(Trait::Effect(effect))) => {
-                Ok(Value::Truth(self.world.active(*who, effect).is_some()))
+                Ok(Value::Truth(self.world.active(*who, self.effect_meant(*who, effect)).is_some()))
             }
             _ => self.field(owner, field),
         }
     }
 
-    /// The base value, plus every `modifies`.
-    pub fn stat(&mut self, who: CreatureId, stat: StatId) -> Fallible<Value> {
-        // Inside `modifies speed by -self.speed / 2`, the stat is its total so far.
-        if let Some((.., so_far)) = self.modifying.iter().find(|(other, which, _)| (*other, *which) == (who, stat)) {
-            return Ok(so_far.clone());
-        }
-        let mut total = self.base_stat(who, stat)?;
-        let (program, mut index) = (self.program, 0);
-        self.spend(self.world.creature(who).effects.len() / 4)?;
-        while let Some((&effect, _)) = self.world.creature(who).effects.get_index(index) {
-            index += 1;
-            let modifiers = program.effects.get(effect).map_or(&[][..], |effect| &effect.modifiers);
-            self.spend(modifiers.len() / 16)?;
-            for (_, by) in modifiers.iter().filter(|(modified, _)| *modified == stat) {
-                self.modifying.push((who, stat, total.clone()));
-                let amount = self.amount(who, effect)?;
-                let change = self.as_effect(who, effect, amount, |machine| machine.eval(by))?;
-                self.modifying.pop();
-                total = self.combine(Arithmetic::Add, total, change).map_err(|mistake| mistake.at(by.span))?;
-            }
-        }
-        Ok(total)
-    }
-
-    pub fn base_stat(&mut self, who: CreatureId, stat: StatId) -> Fallible<Value> {
-        if let Some(value) = self.world.creature(who).stats.get(&stat) {
-            return Ok(value.clone());
-        }
-        let (setting, surprises) =
-            (&self.program.stats.get(stat).ok_or_else(super::missing_declaration)?.0, self.surprises);
-        let value = self.starting_value(setting, Some(who))?;
-        // A default such as `3d6` is rolled once for each creature.
-        if self.surprises != surprises {
-            self.world.to_mut().creature_mut(who).stats.insert(stat, value.clone());
-        }
-        Ok(value)
-    }
-
     pub(super) fn new_creature(&mut self, name: &'a Expr, stats: &'a [(StatId, Expr)]) -> Fallible<Value> {
-        let mut creature = Creature { name: self.words(name)?.into(), ..Creature::default() };
+        let (name_text, defaults_from) = (self.words(name)?.into(), self.files_with_stats()?);
+        let mut creature = Creature { name: name_text, defaults_from, ..Creature::default() };
         if creature.name.trim().is_empty() {
             return Err(Diagnostic::new("A creature needs a name.").at(name.span));
         }
@@ -123,13 +87,16 @@ impl<'a> Machine<'a> {
         Ok(Value::Creature(self.world.to_mut().add_creature(creature)))
     }
 
-    /// Takes creatures out of the campaign, with their effects. No handler runs.
+    /// Takes creatures out of the campaign, wounds and all. Whatever had a clock ends, and no handler runs.
     pub(super) fn dismiss(&mut self, who: &'a Expr) -> Fallible<Value> {
         let [own, other] = CreatureId::STAND_INS;
         for id in self.bearers(Some(who))? {
             let world = self.world.to_mut();
             let creature = world.creature_mut(id);
-            creature.effects = Map::default();
+            creature.effects.retain(|_, active| {
+                active.applications.retain(|application| application.ends.is_none());
+                !id.is_stand_in() && !active.applications.is_empty()
+            });
             creature.is_dismissed = !id.is_stand_in();
             world.actor = if world.actor == id { own } else { world.actor };
             world.target = if world.target == id { other } else { world.target };
@@ -139,7 +106,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn time_left(&mut self, who: &'a Expr, effect: EffectId) -> Fallible<Value> {
         let who = self.creature(who)?;
-        let Some(active) = self.world.active(who, effect) else {
+        let Some(active) = self.world.active(who, self.effect_meant(who, effect)) else {
             return Ok(Value::Duration(Duration { seconds: 0, unit: Unit::Round }));
         };
         Ok(active.time_left(self.world.now).map_or_else(|| Value::text("until removed"), Value::Duration))

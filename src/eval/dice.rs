@@ -16,7 +16,7 @@ impl<'a> Machine<'a> {
     pub(super) fn roll(&mut self, dice: &Dice) -> Fallible<i64> {
         self.surprises += 1;
         if self.is_tracing() {
-            self.running.last().copied().unwrap_or_default().clone_into(&mut self.tray.purpose);
+            self.running.last().map_or("", |about| &*about.name).clone_into(&mut self.tray.purpose);
         }
         let total = self.chance.total(dice, &mut self.tray)?;
         self.trace(|machine| Event::Dice { dice: dice.to_string(), faces: machine.tray.faces.clone(), total })?;
@@ -96,6 +96,7 @@ impl<'a> Machine<'a> {
 
     /// Arithmetic that leaves dice unrolled, for a stat that holds them.
     pub(super) fn combine(&mut self, operator: Arithmetic, left: Value, right: Value) -> Fallible<Value> {
+        use Arithmetic::{Add, Subtract};
         if !matches!(left, Value::Dice(_)) {
             let right =
                 if let Value::Dice(formula) = &right { Value::Number(self.roll_formula(formula)?) } else { right };
@@ -103,15 +104,21 @@ impl<'a> Machine<'a> {
         }
         let (left, right) = (self.as_formula(&left)?, self.as_formula(&right)?);
         // Folding keeps `+= 1` from growing the formula each time.
-        let formula = match (operator, left, right) {
-            (
-                Arithmetic::Add | Arithmetic::Subtract,
-                Formula::Binary(Arithmetic::Add, dice, bonus),
-                Formula::Constant(more),
-            ) if let Formula::Constant(bonus) = *bonus => {
-                Formula::Binary(Arithmetic::Add, dice, Arc::new(Formula::Constant(operator.apply(bonus, more)?)))
+        let (dice, bonus) = match &left {
+            Formula::Binary(sign @ (Add | Subtract), dice, bonus) if let Formula::Constant(bonus) = **bonus => {
+                (dice.clone(), sign.apply(Number::ZERO, bonus)?)
             }
-            (_, left, right) => Formula::Binary(operator, Arc::new(left), Arc::new(right)),
+            _ => (Arc::new(left.clone()), Number::ZERO),
+        };
+        let formula = match (operator, &right) {
+            (Add | Subtract, &Formula::Constant(more)) => match operator.apply(bonus, more)? {
+                Number::ZERO => Formula::clone(&dice),
+                less if less.is_negative() => {
+                    Formula::Binary(Subtract, dice, Arc::new(Formula::Constant(Number::ZERO.minus(less)?)))
+                }
+                more => Formula::Binary(Add, dice, Arc::new(Formula::Constant(more))),
+            },
+            _ => Formula::Binary(operator, Arc::new(left), Arc::new(right)),
         };
         self.dice_value(formula)
     }

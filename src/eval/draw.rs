@@ -1,12 +1,13 @@
 //! Chooses a table's row.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::Machine;
 use super::restriction::Restriction;
 use crate::diagnostic::{At, Diagnostic, Fallible};
-use crate::dice::{Branches, Formula, Weights};
-use crate::number::{Number, overflow};
+use crate::dice::{Branches, Dice, Die, Formula, Weights};
+use crate::number::{Arithmetic, Number, overflow};
 use crate::program::definition::Callable;
 use crate::program::table::{Draw, Table};
 use crate::program::tree::Expr;
@@ -18,6 +19,8 @@ pub const TOTAL: &str = "The total for a table";
 #[derive(Default)]
 pub struct Aim {
     pub on: Option<Box<Formula>>,
+    /// Whether `on` stands only for the table's dice, and not for its whole roll.
+    pub keeps_modifiers: bool,
     pub plus: i64,
 }
 
@@ -81,6 +84,15 @@ impl<'a> Machine<'a> {
     pub(super) fn ready_roll<'d>(&mut self, drawing: &Drawing<'a, 'd>) -> Fallible<Roll<'d>> {
         let Drawing { callee, table, aim, .. } = *drawing;
         Ok(match (&aim.on, &table.draw) {
+            (Some(shown), Draw::Numbered(numbered)) if aim.keeps_modifiers => {
+                let mut replaced = 0;
+                let roll = showing(&self.unroll(&numbered.roll)?.0, shown, &mut replaced);
+                if replaced != 1 {
+                    let message = format!("`roll:` cannot tell which dice of `{}` it stands for.", numbered.written);
+                    return Err(Diagnostic::new(message).help("Give the whole total, with `on:`."));
+                }
+                Roll::Dice(Cow::Owned(roll))
+            }
             (Some(on), _) => Roll::Dice(Cow::Borrowed(on)),
             (None, Draw::Numbered(numbered)) => Roll::Dice(Cow::Owned(self.unroll(&numbered.roll)?.0)),
             (None, Draw::Even) => Roll::Even(table.rows.len()),
@@ -132,5 +144,27 @@ impl<'a> Machine<'a> {
         };
         let chances = (0..weights.count()).map(|row| (Number::Whole(row as i64 + 1), weights.chance(row))).collect();
         Ok(Branches { chances, left_out: 0.0 })
+    }
+}
+
+/// `roll` with `shown` in place of its dice. Dice that are added together count as one handful.
+fn showing(roll: &Formula, shown: &Formula, replaced: &mut usize) -> Formula {
+    fn is_handful(roll: &Formula) -> bool {
+        match roll {
+            Formula::Binary(Arithmetic::Add, left, right) => is_handful(left) && is_handful(right),
+            _ => matches!(roll, Formula::Roll(_) | Formula::NestedRoll(_)),
+        }
+    }
+    *replaced += usize::from(is_handful(roll));
+    let mut inside = |part: &Formula| Arc::new(showing(part, shown, replaced));
+    match (roll, shown) {
+        (
+            Formula::Roll(Dice { count: 1, die: Die::Sides(top @ (10 | 100 | 1000)), .. }),
+            Formula::Constant(Number::ZERO),
+        ) => Formula::Constant(Number::Whole(*top)),
+        _ if is_handful(roll) => shown.clone(),
+        (Formula::Unary(operator, operand), _) => Formula::Unary(*operator, inside(operand)),
+        (Formula::Binary(operator, left, right), _) => Formula::Binary(*operator, inside(left), inside(right)),
+        _ => roll.clone(),
     }
 }

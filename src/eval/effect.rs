@@ -3,7 +3,7 @@
 use super::list::one_or_many;
 use super::record::{Event, HIDDEN, Tally};
 use super::{Frame, Machine};
-use crate::diagnostic::{At, Diagnostic, Fallible};
+use crate::diagnostic::{At, Diagnostic, Fallible, Kind};
 use crate::duration::Duration;
 use crate::number::Number;
 use crate::program::EffectId;
@@ -35,10 +35,37 @@ impl<'a> Machine<'a> {
         one_or_many(&value).iter().map(|item| self.as_creature(item).at(who.span)).collect()
     }
 
+    /// In a command, an effect's name means the one of that name that the creature bears, from whichever file.
+    pub(super) fn effect_meant(&self, who: CreatureId, id: EffectId) -> EffectId {
+        let (effects, name) = (&self.world.creature(who).effects, |id| Some(&self.program.effects.identity(id)?.name));
+        if !self.is_typed() || effects.contains_key(&id) {
+            return id;
+        }
+        let is_namesake = |other: &EffectId| self.program.effects.get(*other).is_some() && name(*other) == name(id);
+        effects.keys().copied().find(is_namesake).unwrap_or(id)
+    }
+
+    fn dose_meant(&self, who: CreatureId, dose: &Dose) -> EffectId {
+        if dose.is_qualified { dose.effect } else { self.effect_meant(who, dose.effect) }
+    }
+
+    /// Those of `bearers` who are still in the campaign. If none is, that is refused.
+    fn still_here(&self, mut bearers: Vec<CreatureId>) -> Fallible<Vec<CreatureId>> {
+        let first = bearers.first().map(|&who| &self.world.creature(who).name);
+        bearers.retain(|&who| !self.world.creature(who).is_dismissed);
+        match first.filter(|_| bearers.is_empty()) {
+            Some(name) => Err(Diagnostic::of_kind(
+                Kind::Refusal,
+                format!("{name} has been dismissed, and is no longer in the campaign."),
+            )),
+            None => Ok(bearers),
+        }
+    }
+
     pub(super) fn apply(&mut self, apply: &'a Apply) -> Fallible<()> {
         let (id, times) = (apply.dose.effect, self.frame.times);
         let amount = apply.dose.amount.as_ref().map(|amount| self.number(amount)?.times(times)).transpose()?;
-        let bearers = self.bearers(apply.to.as_ref())?;
+        let bearers = self.bearers(apply.to.as_ref()).and_then(|bearers| self.still_here(bearers))?;
         let lasting = apply.lasting.as_ref().map(|lasting| self.time_ahead(lasting)?.times(times)).transpose()?;
         let is_told = !self.effect(id)?.about.is_hidden;
         if is_told && (apply.is_shown || self.is_tracing()) {
@@ -63,17 +90,29 @@ impl<'a> Machine<'a> {
         if lasting.is_some_and(|lasting| lasting.seconds == 0) {
             return Ok(());
         }
-        bearers.into_iter().try_for_each(|who| self.stack(who, id, Tally { amount, lasting }))
+        bearers
+            .into_iter()
+            .try_for_each(|who| self.stack(who, self.dose_meant(who, &apply.dose), Tally { amount, lasting }))
     }
 
     fn stack(&mut self, who: CreatureId, id: EffectId, dose: Tally) -> Fallible<()> {
-        let (stacking, world) = (self.effect(id)?.stacking, self.world.to_mut());
+        let effect = self.effect(id)?;
+        if let Some(amount) = dose.amount.filter(|amount| amount.is_negative() && !effect.drains.is_empty()) {
+            // With a clock on either side, it could outlast the harm that it mends.
+            let is_timed = dose.lasting.is_some() || self.world.active(who, id).is_some_and(Active::has_timed);
+            if is_timed || self.amount(who, id)?.plus(amount)?.is_negative() {
+                let (name, healed) = (&effect.about.name, Number::ZERO.minus(amount)?);
+                let message = format!("`{name}` cannot go below 0. To take some off, write `remove {name}({healed})`.");
+                return Err(Diagnostic::of_kind(Kind::Refusal, message));
+            }
+        }
+        let (stacking, world) = (effect.stacking, self.world.to_mut());
         let now = world.now;
         let active = world.creature_mut(who).effects.entry(id).or_insert_with(|| Active::new(now));
         let ends = active.stack(stacking, dose.amount, dose.lasting, now)?;
         let (since, moved) = (active.since, active.moved_by(ends));
         self.spend(STEPS_PER_APPLICATION + moved / 64)?;
-        self.record.tally(who, id, dose)?;
+        self.record.tally(who, id, stacking, dose)?;
         self.schedule(who, id, since, ends)?;
         self.check_watchers(who)
     }
@@ -89,16 +128,17 @@ impl<'a> Machine<'a> {
         for &who in &bearers {
             self.spend(doses.len())?;
             for (dose, amount) in doses.iter().zip(&amounts) {
-                let active = self.world.active(who, dose.effect);
+                let id = self.dose_meant(who, dose);
+                let active = self.world.active(who, id);
                 if active.is_none_or(|active| dose.is_untimed && active.time_left(self.world.now).is_some()) {
                     continue;
                 }
                 has_found = true;
-                let left = amount.map(|amount| self.amount(who, dose.effect)?.minus(amount)).transpose()?;
+                let left = amount.map(|amount| self.amount(who, id)?.minus(amount)).transpose()?;
                 match left.filter(|left| left.is_positive()) {
-                    Some(left) => self.set_amount(who, dose.effect, left)?,
-                    None if dose.is_untimed => self.remove_untimed(who, dose.effect)?,
-                    None => self.end(who, dose.effect)?,
+                    Some(left) => self.set_amount(who, id, left)?,
+                    None if dose.is_untimed => self.remove_untimed(who, id)?,
+                    None => self.end(who, id)?,
                 }
             }
         }
@@ -131,7 +171,8 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn set_amount(&mut self, who: CreatureId, id: EffectId, amount: Number) -> Fallible<()> {
-        let stacking = self.effect(id)?.stacking;
+        let Effect { stacking, ref drains, .. } = *self.effect(id)?;
+        let amount = if drains.is_empty() { amount } else { amount.larger(Number::ZERO) };
         let Some(active) = self.world.to_mut().creature_mut(who).effects.get_mut(&id) else { return Ok(()) };
         active.set_amount(stacking, amount)?;
         let steps = 2 * active.steps_to_add_up();
@@ -223,7 +264,7 @@ impl<'a> Machine<'a> {
         let frame =
             Frame { base: self.push_frame(effect.slots)?, actor: Some(who), bearing: Some((who, id)), ..Frame::TOP };
         self.spend(2)?;
-        self.within(&effect.about.name, frame, |machine| {
+        self.within(&effect.about, frame, |machine| {
             *machine.local(AMOUNT) = Value::Number(amount);
             work(machine)
         })

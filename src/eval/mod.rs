@@ -1,5 +1,6 @@
 //! The one tree-walker. It is handed its chance, its answers and its budget, and never prints.
 
+mod aside;
 mod ask;
 mod assign;
 mod builtin;
@@ -22,13 +23,16 @@ mod record;
 mod restriction;
 mod row;
 mod says;
+mod stat;
 mod statement;
 mod survey;
 mod text;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
+pub use aside::NoLuck;
 pub use ask::{Answers, Listed, Question};
 #[cfg(feature = "cli")]
 pub use english::{plural, sentence, takes_an};
@@ -41,8 +45,10 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::dice::{Chance, Tray};
 use crate::limits::{self, Budget};
 use crate::number::Number;
+use crate::program::definition::About;
 use crate::program::tree::{Block, Framed, Slot};
 use crate::program::{EffectId, Program, StatId};
+use crate::source::FileId;
 use crate::world::{CreatureId, Value, World};
 use page::{Gap, Page};
 use record::Record;
@@ -62,10 +68,12 @@ pub struct Machine<'a> {
     /// The locals of every frame, the innermost last.
     locals: Vec<Value>,
     frame: Frame,
-    /// The names of the tables, procedures and effects that are running.
-    running: Vec<&'a str>,
+    /// The tables, procedures and effects that are running.
+    running: Vec<&'a About>,
     /// The stats whose `modifies` are being added up, each with its total so far.
     modifying: Vec<(CreatureId, StatId, Value)>,
+    /// The files that give defaults, and the installed file that was running when they were found.
+    known_defaults: Option<(Option<FileId>, Arc<[Arc<str>]>)>,
     /// Built by the first `pass`, and then kept up.
     agenda: Option<clock::Agenda>,
     /// How many times luck has been called on, or a question asked.
@@ -136,6 +144,7 @@ impl<'a> Machine<'a> {
             frame: Frame::TOP,
             running: Vec::new(),
             modifying: Vec::new(),
+            known_defaults: None,
             agenda: None,
             surprises: 0,
             is_browsing: false,
@@ -218,20 +227,25 @@ impl<'a> Machine<'a> {
         Ok(base)
     }
 
-    /// Does `work` as the table, procedure or effect `name`, in `frame`, whose locals it then drops.
+    /// Does `work` as the table, procedure or effect `about`, in `frame`, whose locals it then drops.
     #[inline]
-    fn within<T>(&mut self, name: &'a str, frame: Frame, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+    fn within<T>(
+        &mut self,
+        about: &'a About,
+        frame: Frame,
+        work: impl FnOnce(&mut Self) -> Fallible<T>,
+    ) -> Fallible<T> {
         // Any thread has room for this many calls, and the first look at the stack is slow.
         const SHALLOW: usize = if cfg!(debug_assertions) { 0 } else { 2 };
         let depth = self.running.len();
         if depth >= limits::CALL_DEPTH {
-            return Err(self.too_deep(name));
+            return Err(self.too_deep(&about.name));
         }
-        self.running.push(name);
+        self.running.push(about);
         let outer = std::mem::replace(&mut self.frame, frame);
         let has_room = (0..SHALLOW).contains(&depth) || limits::has_stack();
         let result = if has_room { work(self) } else { self.on_new_stack(depth > SHALLOW, work) };
-        let result = result.map_err(|mistake| mistake.inside(&self.running));
+        let result = result.map_err(|mistake| mistake.inside(&self.trail()));
         self.frame = outer;
         self.locals.truncate(frame.base);
         self.running.pop();
@@ -249,13 +263,24 @@ impl<'a> Machine<'a> {
 
     #[cold]
     fn too_deep(&self, next: &str) -> Diagnostic {
-        let start = self.running.iter().rposition(|name| *name == next).unwrap_or(self.running.len() - 3);
+        let trail = self.trail();
+        let start = trail.iter().rposition(|name| *name == next).unwrap_or(trail.len() - 3);
         // Named from where it was first entered, so that the message starts with what the GM rolled.
-        let mut cycle = self.running[start..].to_vec();
-        let entry = self.running.iter().find_map(|name| cycle.iter().position(|other| other == name));
+        let mut cycle = trail[start..].to_vec();
+        let entry = trail.iter().find_map(|name| cycle.iter().position(|other| other == name));
         cycle.rotate_left(entry.unwrap_or_default());
         cycle.push(if cycle.contains(&next) { cycle[0] } else { next });
         limits::calls_too_deep(&cycle.join(" → "))
+    }
+
+    #[cold]
+    fn trail(&self) -> Vec<&'a str> {
+        self.running.iter().map(|about| &*about.name).collect()
+    }
+
+    /// Whether the code that is running is a command's own, and not a test's, a table's or a procedure's.
+    fn is_typed(&self) -> bool {
+        self.running.is_empty() && (self.is_browsing || self.survey.is_some())
     }
 
     fn actor(&self) -> CreatureId {

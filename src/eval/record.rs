@@ -8,8 +8,9 @@ use crate::diagnostic::Fallible;
 use crate::dice::Face;
 use crate::duration::Duration;
 use crate::number::Number;
-use crate::program::{EffectId, Map};
-use crate::world::CreatureId;
+use crate::program::{EffectId, Map, StatId};
+use crate::syntax::ast::Stacking;
+use crate::world::{Active, CreatureId};
 
 /// What the tree of rolls calls the handler of a hidden effect.
 pub const HIDDEN: &str = "(hidden)";
@@ -90,9 +91,9 @@ pub struct Applied {
     pub on: Arc<str>,
     /// The effect's name.
     pub name: Arc<str>,
-    /// The amounts, summed.
+    /// The amount that its applications stack up to.
     pub amount: Number,
-    /// The longest duration. `None` lasts until it is removed.
+    /// How long they last between them. `None` lasts until it is removed.
     pub seconds: Option<i64>,
     /// How it reads, such as `soaked for 6 rounds`.
     pub words: String,
@@ -119,14 +120,31 @@ pub struct Summary {
     pub effects: Vec<Applied>,
     pub passage: Option<Passage>,
     pub absences: Vec<String>,
+    pub remarks: Vec<String>,
 }
 
-/// The applications of one effect to one creature, summed.
+/// The applications of one effect to one creature, stacked.
 #[derive(Clone, Copy)]
 pub struct Tally {
     /// `None` if none of them had an amount.
     pub amount: Option<Number>,
     pub lasting: Option<Duration>,
+}
+
+impl Tally {
+    /// What the two would leave on a creature that had neither.
+    fn stacked(self, stacking: Stacking, new: Tally) -> Fallible<Tally> {
+        let mut active = Active::new(0);
+        for Tally { amount, lasting } in [self, new] {
+            active.stack(stacking, amount, lasting, 0)?;
+        }
+        let longer = self.lasting.filter(|old| new.lasting.is_some_and(|new| new.seconds < old.seconds));
+        active.unit = longer.filter(|_| stacking != Stacking::Replace).map_or(active.unit, |longer| longer.unit);
+        Ok(Tally {
+            amount: active.has_amount().then(|| active.amount(stacking)).transpose()?,
+            lasting: active.time_left(0),
+        })
+    }
 }
 
 /// Nothing here allocates until it is used.
@@ -141,6 +159,8 @@ pub struct Record {
     pub assumed: Map<String, ()>,
     /// The lines that tell of a `remove` that found nothing.
     pub absences: Map<String, ()>,
+    /// The lines that tell of a maximum that was set.
+    pub remarks: Map<(CreatureId, StatId), String>,
 }
 
 impl Record {
@@ -158,16 +178,15 @@ impl Record {
             && self.passed.is_none()
             && self.assumed.is_empty()
             && self.absences.is_empty()
+            && self.remarks.is_empty()
     }
 
-    pub fn tally(&mut self, who: CreatureId, effect: EffectId, new: Tally) -> Fallible<()> {
-        let Some(old) = self.applied.insert((who, effect), new) else { return Ok(()) };
-        let amount = match (old.amount, new.amount) {
-            (None, None) => None,
-            (old, new) => Some(old.unwrap_or(Number::ONE).plus(new.unwrap_or(Number::ONE))?),
-        };
-        let lasting = old.lasting.zip(new.lasting).map(|(old, new)| if new.seconds > old.seconds { new } else { old });
-        self.applied.insert((who, effect), Tally { amount, lasting });
+    pub fn tally(&mut self, who: CreatureId, effect: EffectId, stacking: Stacking, new: Tally) -> Fallible<()> {
+        let mut total = self.applied.get(&(who, effect)).map_or(Ok(new), |old| old.stacked(stacking, new))?;
+        if let Stacking::Each { cap: Some(cap) } = stacking {
+            total.amount = total.amount.map(|amount| amount.smaller(cap));
+        }
+        self.applied.insert((who, effect), total);
         Ok(())
     }
 }
@@ -213,7 +232,7 @@ impl Machine<'_> {
 
     /// Puts the record of the last run in words.
     pub fn summary(&mut self) -> Fallible<Summary> {
-        let Record { steps, applied, passed, ticked, ended, absences, .. } = std::mem::take(&mut self.record);
+        let Record { steps, applied, passed, ticked, ended, absences, remarks, .. } = std::mem::take(&mut self.record);
         let program = self.program;
         let shown = |effect: EffectId| {
             program
@@ -249,7 +268,8 @@ impl Machine<'_> {
                 .collect(),
             ended: ended.into_keys().filter_map(named).collect(),
         });
-        Ok(Summary { steps, effects, passage, absences: absences.into_keys().collect() })
+        let (absences, remarks) = (absences.into_keys().collect(), remarks.into_values().collect());
+        Ok(Summary { steps, effects, passage, absences, remarks })
     }
 
     /// Ends the text with the answers that were assumed.

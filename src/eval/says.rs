@@ -1,15 +1,11 @@
 //! Puts an effect in words.
 
-use std::borrow::Cow;
-
+use super::Machine;
 use super::record::Tally;
-use super::{Listed, Machine, Setup};
-use crate::diagnostic::{Diagnostic, Fallible, Kind};
-use crate::dice::{Chance, Weights};
+use crate::diagnostic::Fallible;
 use crate::duration::Duration;
 use crate::number::Number;
 use crate::program::EffectId;
-use crate::program::tree::Text;
 use crate::world::CreatureId;
 
 impl<'a> Machine<'a> {
@@ -21,30 +17,20 @@ impl<'a> Machine<'a> {
         amount: Option<Number>,
         lasting: Option<Duration>,
     ) -> Fallible<String> {
-        self.worded(self.effect(id)?.says.as_ref(), who, id, Tally { amount, lasting })
+        self.worded(true, who, id, Tally { amount, lasting })
     }
 
-    /// The same, for the tree of rolls alone. Keeping that must not change a result, so `says` is run on a machine
-    /// of its own, and is passed over if it needs luck.
+    /// The same, for the tree of rolls alone. Keeping that must not change a result, so a `says` that needs luck is
+    /// passed over.
     pub(super) fn effect_aside(&mut self, who: CreatureId, id: EffectId, dose: Tally) -> Fallible<String> {
-        let Some(says) = &self.effect(id)?.says else { return self.worded(None, who, id, dose) };
-        let (budget, chance, answers) = (std::mem::take(&mut self.tray.budget), &mut NoLuck, &mut Listed::default());
-        let mut aside = Machine::new(self.program, &self.world, Setup { chance, answers, budget, traces: false });
-        aside.running.clone_from(&self.running);
-        let words = aside.worded(Some(says), who, id, dose);
-        let copied = if matches!(aside.world, Cow::Owned(_)) { self.world.parts() } else { 0 };
-        self.tray.budget = aside.tray.budget;
-        self.spend(2 + copied)?;
-        match words {
-            Err(mistake) if mistake.kind != Kind::Interrupted && mistake.kind != Kind::Limit => {
-                self.worded(None, who, id, dose)
-            }
-            words => words,
-        }
+        let has_says = self.effect(id)?.says.is_some();
+        let said = if has_says { self.aside(|machine| machine.worded(true, who, id, dose))? } else { None };
+        said.map_or_else(|| self.worded(false, who, id, dose), Ok)
     }
 
-    fn worded(&mut self, says: Option<&'a Text>, who: CreatureId, id: EffectId, dose: Tally) -> Fallible<String> {
-        let name = self.effect(id)?.shown_name();
+    fn worded(&mut self, uses_says: bool, who: CreatureId, id: EffectId, dose: Tally) -> Fallible<String> {
+        let effect = self.effect(id)?;
+        let (name, says) = (effect.shown_name(), effect.says.as_ref().filter(|_| uses_says));
         let mut words = match (says, dose.amount) {
             (Some(says), amount) => {
                 let amount = amount.unwrap_or(Number::ONE);
@@ -58,17 +44,5 @@ impl<'a> Machine<'a> {
         }
         self.spend(2 + words.len() / 32)?;
         Ok(words)
-    }
-}
-
-struct NoLuck;
-
-impl Chance for NoLuck {
-    fn face(&mut self, _: i64, _: i64) -> Fallible<i64> {
-        Err(Diagnostic::new("This needs a roll."))
-    }
-
-    fn pick(&mut self, _: Weights) -> Fallible<usize> {
-        self.face(0, 0).map(|_| 0)
     }
 }

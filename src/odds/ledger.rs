@@ -17,9 +17,7 @@ use crate::world::Value;
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
     Row(usize),
-    Whole(i64),
-    /// Its bits.
-    Fraction(u64),
+    Number(Number),
     Truth(bool),
     Text(Arc<String>),
     Refusal(String),
@@ -36,20 +34,11 @@ pub struct Ledger {
     has_no_value: bool,
 }
 
-impl Key {
-    fn number(number: Number) -> Key {
-        match number {
-            Number::Whole(whole) => Key::Whole(whole),
-            Number::Fraction(fraction) => Key::Fraction(fraction.to_bits()),
-        }
-    }
-}
-
 impl Ledger {
     /// Enters a run that had this `weight`. A refusal is an outcome like any other, but other failures are handed back.
     pub fn enter(&mut self, finding: Fallible<Finding>, weight: f64) -> Fallible<()> {
         match finding {
-            Ok(Finding::Value(Value::Number(number))) => self.add(Key::number(number), weight),
+            Ok(Finding::Value(Value::Number(number))) => self.add(Key::Number(number), weight),
             Ok(Finding::Value(Value::Truth(truth))) => self.add(Key::Truth(truth), weight),
             Ok(Finding::Value(Value::Text(text))) => self.add(Key::Text(text), weight),
             Ok(Finding::Value(_)) => self.add(Key::Text(Arc::default()), weight),
@@ -58,7 +47,7 @@ impl Ledger {
                 self.add(Key::Text(Arc::new(text)), weight);
             }
             Ok(Finding::Totals(totals)) => {
-                totals.outcomes().for_each(|(total, chance)| self.add(Key::number(total), chance * weight));
+                totals.outcomes().for_each(|(total, chance)| self.add(Key::Number(total), chance * weight));
                 self.left_out += totals.left_out() * weight;
             }
             Ok(Finding::Rows(mut rows)) => {
@@ -128,8 +117,7 @@ impl Ledger {
         outcomes.extend(self.chances.into_iter().filter_map(|(key, chance)| {
             let outcome = match key {
                 Key::Row(_) => return None,
-                Key::Whole(whole) => Possibility::Number(Number::Whole(whole)),
-                Key::Fraction(bits) => Possibility::Number(Number::Fraction(f64::from_bits(bits))),
+                Key::Number(number) => Possibility::Number(number),
                 Key::Truth(truth) => Possibility::Truth(truth),
                 Key::Text(text) => Possibility::Text(Arc::unwrap_or_clone(text)),
                 Key::Refusal(message) => Possibility::Refusal(message),

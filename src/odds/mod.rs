@@ -19,7 +19,7 @@ pub use question::{Question, Watch, row_chances};
 
 use crate::diagnostic::{Fallible, Kind};
 use crate::dice::Random;
-use crate::eval::Audience;
+use crate::eval::{Audience, last_roll};
 use question::Runner;
 
 impl Question<'_> {
@@ -34,6 +34,9 @@ impl Question<'_> {
         if found.0.wants_text() {
             runner.audience = Audience::Reader;
             found = find(&runner)?;
+        }
+        if runner.plan.leaves_out_code() || last_roll(self.inputs.program, &self.inputs.measured.code).is_some() {
+            sample::look_for_mistakes(&self.inputs, watch)?;
         }
         let (ledger, method) = found;
         ledger.into_odds(self, method)

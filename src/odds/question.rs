@@ -50,7 +50,7 @@ impl Watch<'_> {
 
 pub(super) struct Runner<'a> {
     question: &'a Question<'a>,
-    plan: Plan,
+    pub plan: Plan,
     pub audience: Audience,
 }
 

@@ -2,9 +2,10 @@
 
 use super::answer::Method;
 use super::ledger::Ledger;
-use super::question::{Runner, Watch};
-use crate::diagnostic::Fallible;
+use super::question::{Runner, STEPS_PER_RUN, Watch};
+use crate::diagnostic::{Fallible, Kind};
 use crate::dice::{Chance, Dice, Random, Tray, Weights};
+use crate::eval::{Inputs, Listed, Machine, Setup};
 
 /// In the interpreter's steps: about half a second.
 const ALLOWANCE: u64 = 15_000_000;
@@ -46,4 +47,20 @@ pub fn sample(runner: &Runner, random: Random, watch: &mut Watch) -> Fallible<(L
         watch.tell("Sampling", spent as f64 / ALLOWANCE as f64);
     }
     Ok((ledger, Method::Sampled { rolls }))
+}
+
+/// Rolls the command in full a few thousand times, for a mistake in the code that the odds passed over.
+pub fn look_for_mistakes(inputs: &Inputs, watch: &Watch) -> Fallible<()> {
+    const ALLOWANCE: u64 = 100_000;
+    let (mut random, mut spent) = (Random::new(0), 0);
+    while spent < ALLOWANCE {
+        let answers = &mut Listed(inputs.answers.iter().cloned().collect());
+        let setup = Setup { chance: &mut random, answers, budget: watch.budget(), traces: false };
+        let mut machine = Machine::new(inputs.program, inputs.world, setup);
+        match machine.run(inputs.before.unwrap_or(inputs.measured)) {
+            Err(stop) if matches!(stop.kind, Kind::Mistake | Kind::Interrupted) => return Err(stop),
+            _ => spent += machine.steps_taken() + STEPS_PER_RUN,
+        }
+    }
+    Ok(())
 }

@@ -176,9 +176,9 @@ impl Program {
         let name = Name { text: name.to_owned(), span: Span::new(FileId::COMMAND, 0..0) };
         let found = self.at_prompt(
             Prompt { is_set: &|_| false, creatures_called: &|_| Vec::new(), keeps_lets: false },
-            |scope| {
-                let qualified = name.text.split_once('.').and_then(|(file, name)| scope.find_in(file, space, name));
-                Ok(scope.find_where(space, &name, &fits)?.or(qualified))
+            |scope| match (scope.find_where(space, &name, &fits)?, name.text.split_once('.')) {
+                (None, Some((file, own))) => scope.find_in(&Name { text: file.to_owned(), ..name }, space, own),
+                (found, _) => Ok(found),
             },
         )?;
         found.map_err(|clash: Diagnostic| clash.into())

@@ -75,18 +75,27 @@ impl Program {
         self.stats.find(&Arc::from(""), folded)
     }
 
-    /// Tells whether that changed anything. The default is that of the file nearest to the user.
+    /// Tells whether that changed anything.
     fn outline_stat(&mut self, id: StatId, declaration: &Declaration, start: &Node) -> bool {
-        let origin = |span: Span| self.module(span.file).map(|module| module.origin);
-        let (holds_dice, own) = (self.is_dice(start), origin(declaration.span));
-        let takes_over = self.stats.get(id).is_none_or(|Stat(current)| match current.about.span == declaration.span {
-            true => current.holds_dice != holds_dice,
-            false => own < origin(current.about.span) || own == Some(Origin::Prompt),
-        });
-        if takes_over {
-            self.stats.define(id, Stat(Setting { about: About::of(declaration), start: None, holds_dice }));
+        let holds_dice = self.is_dice(start);
+        let known = self.stats.get(id).and_then(|stat| stat.in_file(declaration.span.file));
+        let is_new = known.is_none_or(|known| known.start.is_some() || known.holds_dice != holds_dice);
+        if is_new {
+            self.declare_stat(id, Setting { about: About::of(declaration), start: None, holds_dice });
         }
-        takes_over
+        is_new
+    }
+
+    /// Gives a stat one file's declaration, in place of any that it had from that file.
+    pub(super) fn declare_stat(&mut self, id: StatId, setting: Setting) {
+        let mut declarations = self.stats.get(id).map_or(Vec::new(), |stat| stat.declarations.clone());
+        declarations.retain(|other| other.about.span.file != setting.about.span.file);
+        declarations.push(Arc::new(setting));
+        declarations.sort_by_key(|setting| {
+            let origin = self.module(setting.about.span.file).map(|module| module.origin);
+            (origin == Some(Origin::Installed), origin, setting.about.span.file)
+        });
+        self.stats.define(id, Stat { declarations });
     }
 
     /// Whether a default is `dice(...)`, or a stat whose own default is.
@@ -95,7 +104,7 @@ impl Program {
             NodeKind::Call { file: None, name, .. } => name.text.eq_ignore_ascii_case("dice"),
             NodeKind::Field(_, name) => {
                 let stat = self.find_stat(&fold(&name.text)).and_then(|id| self.stats.get(id));
-                stat.is_some_and(|stat| stat.0.holds_dice)
+                stat.is_some_and(|stat| stat.in_file(name.span.file).unwrap_or(stat.nearest()).holds_dice)
             }
             _ => false,
         }
@@ -153,6 +162,7 @@ impl Effect {
             says: None,
             called: effect.called.as_deref().map(Arc::from),
             modifiers: Vec::new(),
+            drains: Vec::new(),
             ticks: Vec::new(),
             endings: Vec::new(),
             watchers: Vec::new(),
@@ -175,7 +185,8 @@ fn repeats<'a>(names: impl Iterator<Item = &'a ast::Name>) -> impl Iterator<Item
 
 /// A parameter cannot share a name with an argument that every call takes.
 fn taken_name(name: &ast::Name, kind: CallableKind) -> Option<Diagnostic> {
-    let role = Role::named(&fold(&name.text))?;
+    // A table's own `roll` parameter takes that argument's place.
+    let role = Role::named(&fold(&name.text)).filter(|role| *role != Role::Roll)?;
     (kind != CallableKind::Procedure || matches!(role, Role::By | Role::Against | Role::Times)).then(|| {
         Diagnostic::new(format!(
             "Every {} already takes `{}:`, so a parameter cannot be called that.",

@@ -142,6 +142,8 @@ pub struct Effect {
     /// What results call it, where that is not its name.
     pub called: Option<Arc<str>>,
     pub modifiers: Vec<(StatId, Expr)>,
+    /// The stats whose assignments move its amount. Each is among the modifiers too.
+    pub drains: Vec<StatId>,
     pub ticks: Vec<Tick>,
     pub endings: Vec<Block>,
     /// The `when` handlers that have a condition.

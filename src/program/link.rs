@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::files::Location;
-use super::{Map, Module, Origin, PROMPT_KEY, Program};
+use super::{Map, Module, Origin, PROMPT_KEY, Program, Space};
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::error::Error;
 use crate::limits;
@@ -28,6 +28,8 @@ pub enum Request {
 struct Batch {
     unlinked: VecDeque<(FileId, Vec<ast::Use>)>,
     declarations: Vec<(FileId, Vec<ast::Declaration>)>,
+    /// The stats that are declared outside the bundled files.
+    stats: Vec<String>,
     mistakes: Vec<Diagnostic>,
     /// Files with a `use` that failed, in which an unknown name is no news.
     incomplete: Vec<FileId>,
@@ -50,6 +52,14 @@ impl Program {
         }
         while let Some((file, uses)) = batch.unlinked.pop_front() {
             program.link(file, &uses, &mut batch);
+            // A creature that is older than this file goes on following the bundled default.
+            let library = program.library.clone();
+            for stat in std::mem::take(&mut batch.stats) {
+                for volume in library.declaring(Space::Trait, &stat).filter(|volume| volume.origin() == Origin::Bundled)
+                {
+                    let _ = program.library_file(&volume.key, &mut batch);
+                }
+            }
         }
         let declared = program.declare(batch.declarations, &mut batch.mistakes);
         let wanted = limits::with_stack(|| program.resolve(declared, &batch.incomplete, &mut batch.mistakes));
@@ -145,13 +155,17 @@ impl Program {
         let ast::File { credits, uses, declarations, mistakes, .. } = syntax::parse_file(&source);
         batch.mistakes.extend(mistakes);
         batch.unlinked.push_back((file, uses));
+        let is_stat = |declaration: &&ast::Declaration| matches!(declaration.kind, ast::DeclarationKind::Stat(_));
+        let stats: Vec<String> = declarations.iter().filter(is_stat).map(|stat| name::fold(&stat.name.text)).collect();
+        let has_stats = !stats.is_empty();
+        batch.stats.extend(stats.into_iter().filter(|_| origin != Origin::Bundled));
         batch.declarations.push((file, declarations));
         let file_name = location.name.rsplit(['/', '\\']).next().unwrap_or_default();
         let alias = name::fold(file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem));
         let (uses, items, tests) = (Vec::new(), Map::default(), Arc::default());
         self.modules.insert(
             key.clone(),
-            Arc::new(Module { source, key, location, alias, origin, credits, uses, items, tests }),
+            Arc::new(Module { source, key, location, alias, origin, credits, uses, items, has_stats, tests }),
         );
         Ok(file)
     }

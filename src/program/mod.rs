@@ -36,6 +36,7 @@ pub use registry::{Id, Map, Registry};
 
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
+use crate::name::fold;
 use crate::source::{FileId, Source};
 use crate::syntax::ast::Credits;
 use crate::syntax::outline::Keyword;
@@ -49,8 +50,22 @@ pub type StatId = Id<Stat>;
 #[derive(Debug)]
 pub struct Variable(pub Setting);
 
+/// Files that declare the same stat mean the same one, and each gives it a default.
 #[derive(Debug)]
-pub struct Stat(pub Setting);
+pub struct Stat {
+    /// At least one: the prompt's, then those of the user's files, then the bundled, then the installed.
+    pub declarations: Vec<Arc<Setting>>,
+}
+
+impl Stat {
+    pub fn nearest(&self) -> &Setting {
+        &self.declarations[0]
+    }
+
+    pub fn in_file(&self, file: FileId) -> Option<&Setting> {
+        self.declarations.iter().find(|setting| setting.about.span.file == file).map(|setting| &**setting)
+    }
+}
 
 /// The key under which whatever is typed at the prompt is kept. No file can have it.
 pub const PROMPT_KEY: &str = "(prompt)";
@@ -85,6 +100,7 @@ pub struct Module {
     pub uses: Vec<FileId>,
     /// What it declares, in order, by folded name.
     pub items: Map<(Space, String), Item>,
+    pub has_stats: bool,
     pub tests: Arc<Vec<Test>>,
 }
 
@@ -162,6 +178,35 @@ impl Program {
         roots
     }
 
+    /// The keys of the files that give defaults to a creature made by `entered`, nearest first: the user's own, and the
+    /// installed files that they use. Any other installed file has a say only while its own code runs.
+    pub fn files_with_stats(&self, entered: impl Iterator<Item = FileId>) -> Vec<Arc<str>> {
+        let mut reached: Map<FileId, ()> = entered.map(|file| (file, ())).collect();
+        let mut modules = Vec::new();
+        while let Some((&file, ())) = reached.get_index(modules.len()) {
+            let module = self.module(file);
+            reached.extend(module.iter().flat_map(|module| &module.uses).map(|&used| (used, ())));
+            modules.push(module);
+        }
+        let has_a_say =
+            |module: &&Module| matches!(module.origin, Origin::User | Origin::Installed) && module.has_stats;
+        let mut modules: Vec<&Module> = modules.into_iter().flatten().filter(has_a_say).collect();
+        modules.sort_by_key(|module| (module.origin, module.id()));
+        modules.into_iter().map(|module| module.key.clone()).collect()
+    }
+
+    /// The effects in a file that drain a stat, in the order declared.
+    pub fn drains_in(&self, file: FileId, stat: StatId) -> impl Iterator<Item = EffectId> {
+        let items = self.module(file).into_iter().flat_map(|module| module.items.values());
+        let effects = items.filter_map(|item| if let Item::Effect(id) = item { Some(*id) } else { None });
+        effects.filter(move |&id| self.effects.get(id).is_some_and(|effect| effect.drains.contains(&stat)))
+    }
+
+    /// The prompt, and the files that the user asked for.
+    pub fn own_files(&self) -> impl Iterator<Item = FileId> {
+        self.roots.iter().copied().chain(self.modules.get(PROMPT_KEY).map(|prompt| prompt.id()))
+    }
+
     pub fn table(&self, id: CallableId) -> Option<&table::Table> {
         self.callables.get(id)?.table()
     }
@@ -170,7 +215,7 @@ impl Program {
         match item {
             Item::Callable(id) => self.callables.get(id).map(|callable| &callable.about),
             Item::Variable(id) => self.variables.get(id).map(|variable| &variable.0.about),
-            Item::Stat(id) => self.stats.get(id).map(|stat| &stat.0.about),
+            Item::Stat(id) => self.stats.get(id).map(|stat| &stat.nearest().about),
             Item::Effect(id) => self.effects.get(id).map(|effect| &effect.about),
         }
     }
@@ -194,6 +239,18 @@ impl Program {
 impl Module {
     pub fn id(&self) -> FileId {
         self.source.id
+    }
+
+    /// What can stand before the dot in `loot.Gem`: `loot`, and to tell it from another of that name, `caves_loot` or
+    /// `north_caves_loot` for north/caves/loot.tbl.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        let mut folders = self.location.name.rsplit(['/', '\\']).skip(1).filter(|folder| !folder.starts_with('.'));
+        std::iter::successors(Some(self.alias.clone()), move |name| Some(fold(&format!("{} {name}", folders.next()?))))
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        let folded = fold(name);
+        folded.ends_with(&self.alias) && self.names().any(|own| own == folded)
     }
 
     pub fn item(&self, space: Space, folded: &str) -> Option<Item> {

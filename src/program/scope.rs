@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::{Item, Module, Namesake, Origin, PROMPT_KEY, Program, Space, VariableId};
+use super::definition::Setting;
+use super::{Item, Module, Namesake, Origin, PROMPT_KEY, Program, Space, Stat, VariableId};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
 use crate::source::FileId;
@@ -79,30 +80,79 @@ impl<'a> Scope<'a> {
             if index == USER_TIERS {
                 self.want(self.program.library.declaring(space, &key.1).map(|volume| &volume.key));
             }
-            let mut found =
-                tier.iter().filter_map(|module| Some((*module, *module.items.get(&key).filter(|item| fits(**item))?)));
-            let Some((module, item)) = found.next() else { continue };
-            let gives_way = |module: &Module| self.is_prompt() && self.program.remembered.contains_key(&module.key);
-            return match found.find(|(module, other)| *other != item && !gives_way(module)) {
-                Some((other, _)) => Err(clash(name, &key, module, other)),
-                None => Ok(Some(item)),
-            };
+            let fits = |item: Item| fits(item) && !(index == USER_TIERS && self.is_kept_for_bundled(&key, item));
+            if let Some(item) = self.only_one(tier.iter().copied(), &key, name, fits)? {
+                return Ok(Some(item));
+            }
         }
         Ok(None)
     }
 
-    /// What `file.name` means, if `file` names a file that declares it.
-    pub fn find_in(&self, file: &str, space: Space, name: &str) -> Option<Item> {
-        let (alias, name) = (fold(file), fold(name));
-        if self.is_prompt() {
-            let declaring = self.program.library.declaring(space, &name).map(|volume| &volume.key);
-            self.want(declaring.filter(|key| ***key == alias));
-        }
-        self.files_called(alias).find_map(|module| module.item(space, &name))
+    /// An installed file that nothing uses may shadow a bundled table, but nothing that a campaign holds.
+    fn is_kept_for_bundled(&self, key: &(Space, String), installed: Item) -> bool {
+        let mut bundled = self.tiers.last().into_iter().flatten().filter_map(|module| module.items.get(key));
+        bundled.any(|bundled| !matches!((installed, bundled), (Item::Callable(_), Item::Callable(_))))
     }
 
-    pub fn files_called(&self, alias: String) -> impl Iterator<Item = &'a Module> {
-        self.tiers.iter().flatten().copied().filter(move |module| module.alias == alias)
+    /// The declaration of a stat that code here goes by: that of the user's files, or else its own.
+    pub fn declaration_of(&self, stat: &'a Stat) -> &'a Setting {
+        let is_users = |file| self.program.module(file).is_some_and(|module| module.origin <= Origin::User);
+        let in_sight = self.tiers.iter().take(USER_TIERS).flatten().find_map(|module| stat.in_file(module.id()));
+        in_sight.filter(|_| !is_users(stat.nearest().about.span.file)).unwrap_or(stat.nearest())
+    }
+
+    /// What `file.name` means, if `file` names a file that declares it.
+    pub fn find_in(&self, file: &Name, space: Space, name: &str) -> Fallible<Option<Item>> {
+        let key = (space, fold(name));
+        if self.is_prompt() {
+            let (alias, declaring) = (fold(&file.text), self.program.library.declaring(space, &key.1));
+            self.want(declaring.map(|volume| &volume.key).filter(|key| ***key == alias));
+        }
+        for tier in &self.tiers {
+            let called = tier.iter().copied().filter(|module| module.is_called(&file.text));
+            if let Some(item) = self.only_one(called, &key, file, |_| true)? {
+                return Ok(Some(item));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The one thing that these files declare under `key`. Two are a mistake, at `place`.
+    fn only_one(
+        &self,
+        modules: impl Iterator<Item = &'a Module>,
+        key: &(Space, String),
+        place: &Name,
+        fits: impl Fn(Item) -> bool,
+    ) -> Fallible<Option<Item>> {
+        let mut found =
+            modules.filter_map(|module| Some((module, *module.items.get(key).filter(|item| fits(**item))?)));
+        let Some((module, item)) = found.next() else { return Ok(None) };
+        let gives_way = |module: &Module| self.is_prompt() && self.program.remembered.contains_key(&module.key);
+        match found.find(|(module, other)| *other != item && !gives_way(module)) {
+            Some((other, _)) => Err(self.clash(key, [module, other]).at(place.span)),
+            None => Ok(Some(item)),
+        }
+    }
+
+    fn clash(&self, (space, folded): &(Space, String), modules: [&Module; 2]) -> Diagnostic {
+        let written = modules[0].item(*space, folded).and_then(|item| self.program.about(item));
+        let written = written.map_or(&**folded, |about| &about.name);
+        let [one, other] = modules.map(|module| {
+            let is_its_own = |name: &String| self.files_called(name).all(|other| other.id() == module.id());
+            module.names().find(is_its_own).unwrap_or_else(|| module.alias.clone())
+        });
+        let help = match space {
+            _ if one == other => "Rename one of them, or one of their files.".to_owned(),
+            Space::Value => format!("Say which you mean: `{one}.{folded}` or `{other}.{folded}`."),
+            Space::Trait => format!("Rename one of them. `apply` can also say which it means: `apply {one}.{folded}`."),
+        };
+        let [one, other] = modules.map(|module| &module.location.name);
+        Diagnostic::new(format!("`{written}` is in both {one} and {other}.")).help(help)
+    }
+
+    pub fn files_called(&self, name: &str) -> impl Iterator<Item = &'a Module> {
+        self.tiers.iter().flatten().copied().filter(move |module| module.is_called(name))
     }
 
     /// Every name in sight that `fits`, as written. Those in files not yet loaded are all taken to fit.
@@ -138,16 +188,4 @@ impl<'a> Scope<'a> {
     fn want<'k>(&self, keys: impl Iterator<Item = &'k Arc<str>>) {
         self.wanted.borrow_mut().extend(keys.filter(|key| !self.program.modules.contains_key(*key)).cloned());
     }
-}
-
-fn clash(name: &Name, (space, folded): &(Space, String), one: &Module, other: &Module) -> Diagnostic {
-    let help = match space {
-        Space::Value => format!("Say which you mean: `{}.{folded}` or `{}.{folded}`.", one.alias, other.alias),
-        Space::Trait => {
-            format!("Rename one of them. `apply` can also say which it means: `apply {}.{folded}`.", one.alias)
-        }
-    };
-    Diagnostic::new(format!("`{}` is in both {} and {}.", name.text, one.location.name, other.location.name))
-        .at(name.span)
-        .help(help)
 }

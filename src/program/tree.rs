@@ -128,11 +128,13 @@ pub struct Call {
     pub column: Option<usize>,
     /// `[another]`: never the row that the call stands in.
     pub avoids_own_row: bool,
+    /// Whether it was typed as a command, where `by:` and `against:` hold for its other arguments too.
+    pub is_typed: bool,
 }
 
 impl Call {
     pub fn new(callee: CallableId) -> Call {
-        Call { callee, arguments: Vec::new(), filter: None, column: None, avoids_own_row: false }
+        Call { callee, arguments: Vec::new(), filter: None, column: None, avoids_own_row: false, is_typed: false }
     }
 
     pub fn argument(&self, role: Role) -> Option<&Expr> {
@@ -145,6 +147,8 @@ impl Call {
 pub enum Role {
     Parameter(Slot),
     On,
+    /// What the table's dice showed.
+    Roll,
     Plus,
     By,
     Against,
@@ -154,8 +158,9 @@ pub enum Role {
 }
 
 impl Role {
-    pub const NAMED: [(&str, Role); 7] = [
+    pub const NAMED: [(&str, Role); 8] = [
         ("on", Role::On),
+        ("roll", Role::Roll),
         ("plus", Role::Plus),
         ("by", Role::By),
         ("against", Role::Against),
@@ -168,8 +173,16 @@ impl Role {
         Role::NAMED.iter().find(|(name, _)| *name == folded).map(|(_, role)| *role)
     }
 
+    pub fn names_a_creature(self) -> bool {
+        matches!(self, Role::By | Role::Against)
+    }
+
+    pub fn replaces_the_dice(self) -> bool {
+        matches!(self, Role::On | Role::Roll)
+    }
+
     pub fn is_for_tables_only(self) -> bool {
-        matches!(self, Role::On | Role::Plus | Role::Unique)
+        matches!(self, Role::On | Role::Roll | Role::Plus | Role::Unique)
     }
 }
 
@@ -239,6 +252,8 @@ pub struct Dose {
     pub amount: Option<Expr>,
     /// `remove untimed`: only what was applied with no time.
     pub is_untimed: bool,
+    /// Whether its file was named too, so that it can mean no other of its name.
+    pub is_qualified: bool,
 }
 
 #[derive(Debug)]
@@ -264,6 +279,8 @@ pub enum Root {
     Variable(VariableId),
     Given(Given),
     Stat(Expr, StatId),
+    /// `base(who.stat)`.
+    Base(Expr, StatId),
     /// `amount` in a handler, which changes the effect.
     Amount,
 }

@@ -114,7 +114,7 @@ fn inside_statement<'t>(statement: &'t Statement, visit: Visit<'_, 't>) {
     match &statement.kind {
         K::Show(expr) | K::Run(expr) | K::Refuse(expr) | K::Pass(expr) | K::Expect(expr) => exprs([expr], visit),
         K::Assign(place, _, value) => {
-            let owner = if let Root::Stat(owner, _) = &place.root { Some(owner) } else { None };
+            let owner = if let Root::Stat(owner, _) | Root::Base(owner, _) = &place.root { Some(owner) } else { None };
             exprs(owner.into_iter().chain(&place.path).chain([value]), visit);
         }
         K::Return(value) => exprs(value, visit),

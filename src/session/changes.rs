@@ -18,7 +18,7 @@ pub struct Standing {
 impl Game {
     /// Whether the campaign is as it was `before`. Reading a variable may work out its starting value, which is no change.
     pub(crate) fn is_unchanged_since(&self, before: &Game) -> bool {
-        let World { creatures, variables, decks, now, round_seconds, actor, target } = &self.world;
+        let World { creatures, variables, decks, now, round_seconds, actor, target, files_with_stats: _ } = &self.world;
         let old = &before.world;
         let is_kept = |(id, value): (&VariableId, &Value)| match (old.variables.get(id), value) {
             (Some(Value::List(old)), Value::List(new)) if Arc::ptr_eq(old, new) => true,
@@ -50,7 +50,11 @@ impl Game {
             let set: Vec<StatId> = new.stats.iter().filter(is_set).map(|(stat, _)| *stat).collect();
             // `pass` tells what ended, and a stand-in is cleared before each table.
             let is_expected = outcome.passage.is_some() || (who.is_stand_in() && has_rolled);
-            let is_relieved = !is_expected && self.is_relieved(old, new);
+            // An assignment to a drained stat moves an effect without applying it.
+            let is_drained = old.effects != new.effects
+                && outcome.effects.iter().all(|effect| effect.creature != who)
+                && self.is_drained(new);
+            let is_relieved = !is_expected && (is_drained || self.is_relieved(old, new));
             if set.is_empty() && !is_relieved {
                 return None;
             }
@@ -62,6 +66,10 @@ impl Game {
             })
         };
         self.world.present().filter_map(standing).collect()
+    }
+
+    fn is_drained(&self, creature: &Creature) -> bool {
+        creature.effects.keys().filter_map(|id| self.program.effects.get(*id)).any(|effect| !effect.drains.is_empty())
     }
 
     /// Whether any effect that is not hidden has come off, wholly or in part.

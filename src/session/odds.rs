@@ -68,7 +68,7 @@ impl Game {
         if let [Statement { kind: StatementKind::Show(Expr { kind: ExprKind::Call(call), span, .. }), .. }] =
             &mut command.body.code[..]
             && self.program.table(call.callee).is_some()
-            && call.argument(Role::On).or(call.argument(Role::Count)).is_none()
+            && !call.arguments.iter().any(|(role, _)| role.replaces_the_dice() || *role == Role::Count)
         {
             let total = Expr { kind: ExprKind::Number(Number::Whole(total)), span: *span, is_whole: true };
             call.arguments.push((Role::On, total));

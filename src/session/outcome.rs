@@ -24,6 +24,8 @@ pub struct Outcome {
     pub passage: Option<Passage>,
     /// A sentence for each `remove` in the command itself that found nothing to take off.
     pub absences: Vec<String>,
+    /// A line for each thing that the command did which whoever typed it may not expect, such as setting a maximum.
+    pub remarks: Vec<String>,
 }
 
 /// A simple value.
@@ -52,8 +54,8 @@ impl Scalar {
 impl Outcome {
     pub(super) fn of(machine: &mut Machine, seed: u64) -> Fallible<Outcome> {
         let (text, value) = (machine.page.result().to_owned(), Scalar::of(machine.value()));
-        let Summary { steps, effects, passage, absences } = machine.summary()?;
-        Ok(Outcome { text, value, seed, steps, effects, passage, absences })
+        let Summary { steps, effects, passage, absences, remarks } = machine.summary()?;
+        Ok(Outcome { text, value, seed, steps, effects, passage, absences, remarks })
     }
 
     /// A line for each creature, such as `target: muddy, soaked for 6 rounds`, with what ran out in the time passed.
@@ -67,6 +69,9 @@ impl Outcome {
             ended.entry(on).or_default().push(name.replace('_', " "));
         }
         let applied = applied.into_values().map(|(on, words)| format!("{on}: {}", words.join(", ")));
-        applied.chain(ended.into_iter().map(|(on, names)| format!("{on}: {} ended", names.join(", ")))).collect()
+        applied
+            .chain(ended.into_iter().map(|(on, names)| format!("{on}: {} ended", names.join(", "))))
+            .chain(self.remarks.iter().cloned())
+            .collect()
     }
 }

@@ -117,6 +117,7 @@ impl Game {
             Some(answers) => answers,
             None => &mut nobody,
         };
+        self.world.meet_files(&self.program);
         let machine =
             Machine::new(&self.program, &self.world, Setup { chance, answers, budget: Budget::new(cancel), traces });
         let mut series = Series { machine, program: &self.program, command, start: &self.world, on, seed: self.seed };

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::{Conditions, Game};
-use crate::diagnostic::{Diagnostic, Fallible};
-use crate::dice::{Chance, Weights};
-use crate::eval::{Answers, Machine, Question, Setup};
+use crate::diagnostic::Fallible;
+use crate::eval::{Machine, NoLuck, Setup};
 use crate::limits::Budget;
 use crate::name::fold;
 use crate::program::{EffectId, Map, StatId};
@@ -60,7 +59,7 @@ impl Game {
 
     fn stats_named_by(&mut self, variable: &str) -> Vec<StatId> {
         let names = self.command(variable, false).ok().and_then(|command| {
-            let conditions = Conditions { chance: Some(&mut Untouched), ..Conditions::default() };
+            let conditions = Conditions { chance: Some(&mut NoLuck), ..Conditions::default() };
             self.series(&command, conditions, |series| series.run().map(|()| series.machine.value().clone())).ok()
         });
         let names = if let Some(Value::List(list)) = &names { list.items() } else { names.as_slice() };
@@ -72,7 +71,7 @@ impl Game {
     /// The answer to a question that changes nothing. `None` if it needs luck, or cannot be worked out.
     pub(super) fn peek<'a, T>(&'a self, question: impl FnOnce(&mut Machine<'a>) -> Fallible<T>) -> Option<T> {
         // Neither has any size, so leaking them costs nothing.
-        let (chance, answers) = (Box::leak(Box::new(Untouched)), Box::leak(Box::new(Untouched)));
+        let (chance, answers) = (Box::leak(Box::new(NoLuck)), Box::leak(Box::new(NoLuck)));
         let setup = Setup { chance, answers, budget: Budget::new(None), traces: false };
         question(&mut Machine::new(&self.program, &self.world, setup)).ok()
     }
@@ -89,10 +88,7 @@ impl Status {
         changed.sort_by_key(|stat| program.stats.identity(*stat).map(|identity| &identity.name));
         let is_telling = |(stat, line): &(StatId, StatLine)| {
             let total = self.game.peek(|machine| machine.stat(who, *stat));
-            let default = || {
-                let setting = &program.stats.get(*stat)?.0;
-                self.game.peek(|machine| machine.starting_value(setting, Some(who)))
-            };
+            let default = || self.game.peek(|machine| machine.default_stat(who, *stat));
             line.is_always_shown || line.base.is_some() || total.is_none() || total != default()
         };
         self.lines(who, changed).filter(is_telling).map(|(_, line)| line).collect()
@@ -107,7 +103,7 @@ impl Status {
                 self.game.peek(|machine| machine.base_stat(who, stat)).filter(|base| total.as_ref() != Some(base));
             let is_always_shown = self.always_shown.contains(&stat);
             let line = StatLine {
-                name: program.stats.get(stat)?.0.about.name.clone(),
+                name: program.stats.get(stat)?.nearest().about.name.clone(),
                 value: total.as_ref().map_or_else(|| "?".to_owned(), |total| total.to_text(world)),
                 base: base.map(|base| base.to_text(world)),
                 is_always_shown,
@@ -143,24 +139,5 @@ impl Status {
             }
         };
         world.creature(who).effects.iter().map(line).collect()
-    }
-}
-
-/// Refuses to roll or to answer, since the real result would be another.
-struct Untouched;
-
-impl Chance for Untouched {
-    fn face(&mut self, _: i64, _: i64) -> Fallible<i64> {
-        Err(Diagnostic::interrupted())
-    }
-
-    fn pick(&mut self, _: Weights) -> Fallible<usize> {
-        Err(Diagnostic::interrupted())
-    }
-}
-
-impl Answers for Untouched {
-    fn answer(&mut self, _: &Question) -> Fallible<Option<String>> {
-        Err(Diagnostic::interrupted())
     }
 }

@@ -131,6 +131,7 @@ pub struct Effect {
     pub called: Option<String>,
     pub is_hidden: bool,
     pub modifiers: Vec<(Name, Node)>,
+    pub drains: Vec<Name>,
     pub handlers: Vec<(Trigger, Block)>,
 }
 

@@ -13,6 +13,7 @@ use crate::source::Span;
 enum EffectLine {
     Says(Node),
     Modifies(Name, Node),
+    Drains(Name),
     Called(String),
     Hidden,
     Handler(Trigger),
@@ -83,6 +84,7 @@ impl<'a> Reader<'a> {
             }
             match self.read(line, Rule::effect_line, |mut parts| effect_line(build, parts.required()?)) {
                 Some(EffectLine::Says(text)) => effect.says = Some(text),
+                Some(EffectLine::Drains(stat)) => effect.drains.push(stat),
                 Some(EffectLine::Modifies(stat, by)) => effect.modifiers.push((stat, by)),
                 Some(EffectLine::Called(name)) => effect.called = Some(name),
                 Some(EffectLine::Hidden) => effect.is_hidden = true,
@@ -105,6 +107,7 @@ fn effect_line(build: Builder, pair: Pair) -> Fallible<EffectLine> {
             let (stat, by) = build.name_and_value(parts)?;
             EffectLine::Modifies(stat, by)
         }
+        Rule::drains => EffectLine::Drains(build.name(parts.required()?)),
         Rule::called => EffectLine::Called(parts.required()?.as_str().to_owned()),
         Rule::hidden => EffectLine::Hidden,
         Rule::every => {

@@ -167,7 +167,7 @@ impl Slip<'_> {
             && shape(opening).filter(|_| is_one_of(opening, &["says", "modifies", "every"])).is_none()
         {
             return say(
-                "An effect holds only `says`, `called`, `modifies`, `hidden`, `every` and `when`.",
+                "An effect holds only `says`, `called`, `modifies`, `drains`, `hidden`, `every` and `when`.",
                 "Code goes inside one of the last two: `every round` or `when ended`, then the code, then `end`.",
             );
         }

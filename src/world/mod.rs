@@ -16,7 +16,7 @@ pub use value::{List, Rolled, Value};
 
 use crate::duration::{DEFAULT_ROUND_SECONDS, Duration, Unit};
 use crate::name::fold;
-use crate::program::{CallableId, EffectId, Map, Namesake, StatId, VariableId};
+use crate::program::{CallableId, EffectId, Map, Namesake, Origin, Program, StatId, VariableId};
 use deck::Drawn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,6 +37,8 @@ pub struct Creature {
     /// The base values that are not simply the defaults.
     pub stats: Map<StatId, Value>,
     pub effects: Map<EffectId, Active>,
+    /// The keys of the files whose defaults it was made with, nearest first. The bundled ones come after these.
+    pub defaults_from: Arc<[Arc<str>]>,
     /// It has left the campaign, though a variable may still hold it.
     pub is_dismissed: bool,
 }
@@ -48,6 +50,9 @@ pub struct World {
     /// Those that have been set, or have had their starting value worked out.
     pub variables: Map<VariableId, Value>,
     pub decks: Map<CallableId, Arc<Drawn>>,
+    /// The keys of the files that declare stats, in the order that they joined. A stat that is new to a creature takes
+    /// its default from the first.
+    pub files_with_stats: Vec<Arc<str>>,
     /// In seconds since the campaign began.
     pub now: i64,
     pub round_seconds: i64,
@@ -65,6 +70,7 @@ impl Default for World {
             creatures: creatures.into(),
             variables,
             decks,
+            files_with_stats: Vec::new(),
             now: 0,
             round_seconds: DEFAULT_ROUND_SECONDS,
             actor,
@@ -80,6 +86,15 @@ impl World {
 
     pub fn creature_mut(&mut self, id: CreatureId) -> &mut Creature {
         Arc::make_mut(&mut self.creatures[id.0 as usize])
+    }
+
+    /// Notes the files with stats that have joined since it last looked.
+    pub fn meet_files(&mut self, program: &Program) {
+        for module in program.modules.values().filter(|module| module.has_stats && module.origin != Origin::Bundled) {
+            if !self.files_with_stats.contains(&module.key) {
+                self.files_with_stats.push(module.key.clone());
+            }
+        }
     }
 
     pub fn add_creature(&mut self, creature: Creature) -> CreatureId {

@@ -156,7 +156,7 @@ fn a_damaged_or_newer_file_is_refused_and_left_untouched() {
     let variable = |value: Value| with("/variables/(prompt)/lit", value);
     let deep = |depth: usize| variable(json!("?")).replace("\"?\"", &("[".repeat(depth) + &"]".repeat(depth)));
     let cases = [
-        (with("/version", json!(2)).replace("\"clock\"", "\"calendar\""), "a newer Tumble"),
+        (with("/version", json!(3)).replace("\"clock\"", "\"calendar\""), "a newer Tumble"),
         (String::new(), "it is empty"),
         (RULES.to_owned(), "not a Tumble campaign"),
         ("{\"name\": \"Loot\", \"version\": 1}".to_owned(), "not a Tumble campaign"),

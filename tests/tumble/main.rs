@@ -6,6 +6,7 @@ mod chance;
 mod check;
 mod costs;
 mod docs;
+mod exact;
 mod examples;
 mod export;
 mod fmt;
@@ -23,6 +24,7 @@ mod page;
 mod repl;
 mod roll;
 mod rules;
+mod stats;
 mod support;
 #[cfg(unix)]
 mod terminal;

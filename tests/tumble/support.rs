@@ -18,6 +18,12 @@ pub struct Run {
     pub stderr: String,
 }
 
+/// Settings for a property test that is quick, and the same each time.
+pub fn seeded(cases: u32) -> proptest::prelude::ProptestConfig {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(8);
+    proptest::prelude::ProptestConfig { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
 /// A path in the repository.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -310,8 +310,8 @@ fn healing_and_changes_of_stats_are_confirmed() {
     let mut terminal = Terminal::open(&desk, &[]);
     terminal.enter("vex = creature(\"Vex\", hp: 20); apply damage(5) to vex");
     assert_eq!(terminal.enter("remove damage(3) from vex"), "→ Vex now: hp 18 (base 20) · 2 damage");
-    assert_eq!(terminal.enter("vex.hp -= 7"), "→ Vex now: hp 11 (base 13) · 2 damage");
-    assert_eq!(terminal.enter("remove damage from vex; vex.ac = 12"), "→ Vex now: hp 13 · ac 12 · no effects");
+    assert_eq!(terminal.enter("vex.hp -= 7"), "→ Vex now: hp 11 (base 20) · 9 damage");
+    assert_eq!(terminal.enter("remove damage from vex; vex.ac = 12"), "→ Vex now: hp 20 · ac 12 · no effects");
     assert_eq!(terminal.enter("remove prone from vex"), "There is no `prone` to remove from Vex.");
     assert_eq!(terminal.enter("end_combat"), "The fight is over.");
 }

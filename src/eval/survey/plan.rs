@@ -59,6 +59,11 @@ impl Plan {
         Plan { idle: marker.idle, fields: reach.fields }
     }
 
+    /// Whether any code is passed over.
+    pub fn leaves_out_code(&self) -> bool {
+        !self.idle.is_empty()
+    }
+
     pub(super) fn is_idle<T>(&self, piece: &T) -> bool {
         self.idle.contains(&address(piece))
     }

@@ -5,16 +5,19 @@ use std::collections::HashSet;
 use foldhash::fast::FixedState;
 
 use super::Inputs;
+use crate::number::{Arithmetic, Number};
 use crate::program::builtin::Builtin;
-use crate::program::definition::{CallableKind, Effect};
+use crate::program::definition::{CallableKind, Effect, Setting};
 use crate::program::tree::{Expr, ExprKind, Field, Given, Place, Root, Statement, StatementKind, Trait};
 use crate::program::walk::Node;
-use crate::program::{CallableId, EffectId, Item, Map, Program};
+use crate::program::{CallableId, EffectId, Item, Map, Program, StatId};
+use crate::world::World;
 
 pub type Set<T> = HashSet<T, FixedState>;
 
 pub struct Reach<'a> {
     program: &'a Program,
+    world: &'a World,
     /// Each table and procedure, with those that call it.
     pub callers: Map<CallableId, Vec<CallableId>>,
     /// Those whose running can affect the answer, besides by their value.
@@ -27,6 +30,8 @@ pub struct Reach<'a> {
     read: Set<Item>,
     /// Whether any change at all to a creature might set off a `when`.
     is_watched: bool,
+    /// Whether an effect's `says` or `modifies` may act, so that reading a stat or wording an effect may.
+    has_active_effects: bool,
     has_answers: bool,
 }
 
@@ -36,6 +41,8 @@ impl<'a> Reach<'a> {
         let present = inputs.world.creatures.iter().flat_map(|creature| creature.effects.keys());
         let mut reach = Reach {
             program,
+            world: inputs.world,
+            has_active_effects: false,
             callers: Map::default(),
             acting: Set::default(),
             effects: present.map(|&effect| (effect, ())).collect(),
@@ -45,7 +52,8 @@ impl<'a> Reach<'a> {
             has_answers: !inputs.answers.is_empty(),
         };
         let variables = program.variables.identities().filter_map(|(id, _)| Some(&program.variables.get(id)?.0));
-        let stats = program.stats.identities().filter_map(|(id, _)| Some(&program.stats.get(id)?.0));
+        let stats = program.stats.identities().filter_map(|(id, _)| program.stats.get(id));
+        let stats = stats.flat_map(|stat| &stat.declarations).map(|setting| &**setting);
         let starts = variables.chain(stats).filter_map(|setting| Some(Node::Expr(&setting.start.as_ref()?.code)));
         let typed = inputs.before.into_iter().chain([inputs.measured]).flat_map(|command| &command.code);
         typed.map(Node::Statement).chain(starts).for_each(|root| reach.include(Some(root), None));
@@ -53,6 +61,13 @@ impl<'a> Reach<'a> {
         let is_watched =
             reach.effects().flat_map(|effect| &effect.watchers).any(|(condition, _)| !is_steady(condition));
         reach.is_watched = is_watched;
+        let may_act = |node: Node| node.call().is_some() || reach.acts(node);
+        let is_active = |effect: &Effect| {
+            let modifiers = effect.modifiers.iter().map(|(_, by)| Node::Expr(by));
+            modifiers.chain(effect.says.iter().flatten().map(Node::Part)).any(|code| code.contains(&may_act))
+        };
+        let has_active_effects = reach.effects().any(is_active);
+        reach.has_active_effects = has_active_effects;
         reach.find_acting();
         reach
     }
@@ -132,15 +147,38 @@ impl<'a> Reach<'a> {
                 StatementKind::Assign(Place { root: Root::Variable(id), .. }, ..) => {
                     self.read.contains(&Item::Variable(*id))
                 }
-                StatementKind::Assign(Place { root: Root::Stat(_, id), .. }, ..) => self.is_noticed(Item::Stat(*id)),
+                StatementKind::Assign(Place { root: Root::Stat(_, id) | Root::Base(_, id), .. }, ..) => {
+                    self.is_noticed(Item::Stat(*id))
+                        || self.effects().any(|effect| effect.drains.contains(id))
+                        || self.fixes_stat(*id)
+                }
                 StatementKind::Apply(apply) => self.is_felt(apply.dose.effect),
                 StatementKind::Remove(doses, _) => doses.iter().any(|dose| self.is_felt(dose.effect)),
                 _ => node.acts(),
             },
             // A question matters only by using up an answer that a later one would have had.
             Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::Ask | Builtin::Choose, _), .. }) => self.has_answers,
+            Node::Expr(Expr { kind: ExprKind::Variable(id), .. }) => {
+                !self.world.variables.contains_key(id)
+                    && self.program.variables.get(*id).is_some_and(|variable| depends_on_when(&variable.0))
+            }
+            Node::Expr(Expr { kind: ExprKind::Field(_, field), .. }) => {
+                matches!(field.of_creature, Some(Trait::Stat(id)) if self.fixes_stat(id))
+            }
+            Node::Expr(Expr { kind: ExprKind::Base(_, id), .. }) => self.fixes_stat(*id),
+            // These fail on some rolls and not on others, and that must be found.
+            Node::Expr(Expr { kind: ExprKind::Index(..), .. }) => true,
+            Node::Expr(Expr {
+                kind: ExprKind::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder, _, by), ..
+            }) => !matches!(by.kind, ExprKind::Number(by) if by != Number::ZERO),
             _ => node.call().map_or_else(|| node.acts(), |call| self.acting.contains(&call.callee)),
         }
+    }
+
+    /// Whether reading a stat may fix a value that would have been another, had it first been read later.
+    fn fixes_stat(&self, id: StatId) -> bool {
+        let declarations = self.program.stats.get(id).into_iter().flat_map(|stat| &stat.declarations);
+        self.has_active_effects || declarations.into_iter().any(|setting| depends_on_when(setting))
     }
 
     fn is_noticed(&self, on_creature: Item) -> bool {
@@ -148,12 +186,31 @@ impl<'a> Reach<'a> {
     }
 
     fn is_felt(&self, id: EffectId) -> bool {
+        let is_named = |fields: &Set<String>| {
+            self.program.effects.identity(id).is_some_and(|effect| fields.contains(&effect.name))
+        };
         self.is_noticed(Item::Effect(id))
+            || self.has_active_effects
+            || self.fields.as_ref().is_some_and(is_named)
             || self.program.effects.get(id).is_none_or(|effect| {
                 effect.handlers().next().is_some()
                     || effect.modifiers.iter().any(|&(stat, _)| self.is_noticed(Item::Stat(stat)))
             })
     }
+}
+
+/// Whether a starting value turns on more than numbers and dice.
+fn depends_on_when(setting: &Setting) -> bool {
+    let looks_outside = |node: Node| {
+        let is_outside = |kind| {
+            matches!(
+                kind,
+                &ExprKind::Variable(_) | &ExprKind::Given(_) | &ExprKind::Remaining(_) | &ExprKind::Timed(..)
+            )
+        };
+        node.acts() || node.call().is_some() || matches!(node, Node::Expr(expr) if is_outside(&expr.kind))
+    };
+    setting.start.as_ref().is_some_and(|start| Node::Expr(&start.code).contains(&looks_outside))
 }
 
 /// Whether a condition turns only on its bearer's effects, so that checking it after other changes finds nothing new.

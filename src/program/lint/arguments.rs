@@ -100,10 +100,10 @@ fn wrong_for_role(call: &Call, role: Role, value: &Expr) -> Option<Diagnostic> {
         Role::Unique => call.argument(Role::Count).is_none().then(|| {
             warning("`unique:` does nothing for one result.", value.span).help("Add `count:`, or take it out.")
         }),
-        Role::Count | Role::Times if written.is_some_and(|number| number.compare(Number::ZERO).is_lt()) => {
+        Role::Count | Role::Times if written.is_some_and(|number| number.is_negative()) => {
             Some(warning("This cannot be below 0.", value.span).help("Make it 0 or more."))
         }
-        Role::Count | Role::On | Role::Plus if matches!(written, Some(Number::Fraction(_))) => {
+        Role::Count | Role::On | Role::Roll | Role::Plus if matches!(written, Some(Number::Fraction(_))) => {
             Some(warning("This must be a whole number.", value.span).help("Round it up or down."))
         }
         _ => wrong_sort(value, &[Sort::Number]),

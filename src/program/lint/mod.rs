@@ -54,7 +54,7 @@ impl Program {
                 Item::Callable(id) => return self.callables.get(id).map(Node::Callable),
                 Item::Effect(id) => return self.effects.get(id).map(Node::Effect),
                 Item::Variable(id) => &self.variables.get(id)?.0,
-                Item::Stat(id) => &self.stats.get(id)?.0,
+                Item::Stat(id) => self.stats.get(id)?.in_file(module.id())?,
             };
             setting.start.as_ref().map(|start| Node::Expr(&start.code))
         })

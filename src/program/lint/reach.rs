@@ -61,7 +61,7 @@ impl<'a> Reach<'a> {
 
 /// Whether a call can land where the table's own roll does not.
 pub fn is_aimed(call: &Call) -> bool {
-    call.argument(Role::On).or(call.argument(Role::Plus)).is_some()
+    call.arguments.iter().any(|(role, _)| matches!(role, Role::On | Role::Roll | Role::Plus))
 }
 
 fn reached(table: &Table, budget: &SharedBudget) -> Vec<usize> {

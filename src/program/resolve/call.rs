@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::{self, fold};
 use crate::program::definition::Callable;
 use crate::program::tree::{Call, Expr, ExprKind, Field, Given, Role};
+use crate::program::walk::Node;
 use crate::program::{CallableId, Item, Space, builtin};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Mention, Name};
@@ -23,7 +24,7 @@ impl<'a> Resolver<'a> {
         arguments: &[Argument],
     ) -> Fallible<ExprKind> {
         let found = match file {
-            Some(file) => self.in_named_file(&file.text, &name.text),
+            Some(file) => self.in_named_file(file, &name.text)?,
             None => self.callee(name)?,
         };
         // A table called "Title" or "Length" leaves the function of that name usable.
@@ -99,13 +100,14 @@ impl<'a> Resolver<'a> {
             Name { text: text.to_owned(), span: Span { start, end: start + text.len() as u32, ..title.span } }
         };
         let named = |name: &Name| {
-            let in_file = || {
-                let (file, own) = name.text.split_once('.')?;
-                let call = self.in_named_file(file, own)?;
-                self.note_call(&call, Some(&part(0, file)), &part(file.len() + 1, own));
-                Some(call)
-            };
-            Ok::<_, Diagnostic>(self.callee(name)?.inspect(|call| self.note_call(call, None, name)).or_else(in_file))
+            if let Some(call) = self.callee(name)? {
+                self.note_call(&call, None, name);
+                return Ok(Some(call));
+            }
+            let Some((file, own)) = name.text.split_once('.') else { return Ok(None) };
+            let (own, file) = (part(file.len() + 1, own), part(0, file));
+            let call = self.in_named_file(&file, &own.text)?;
+            Ok::<_, Diagnostic>(call.inspect(|call| self.note_call(call, Some(&file), &own)))
         };
         if let Some(call) = named(title)? {
             return Ok((call, None));
@@ -185,11 +187,11 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn in_named_file(&self, file: &str, name: &str) -> Option<Call> {
-        match self.scope.find_in(file, Space::Value, name)? {
-            Item::Callable(id) => Some(Call::new(id)),
+    fn in_named_file(&self, file: &Name, name: &str) -> Fallible<Option<Call>> {
+        Ok(match self.scope.find_in(file, Space::Value, name)? {
+            Some(Item::Callable(id)) => Some(Call::new(id)),
             _ => None,
-        }
+        })
     }
 
     pub(super) fn callable(&self, id: CallableId) -> Fallible<&'a Callable> {
@@ -253,12 +255,20 @@ impl<'a> Resolver<'a> {
             return Err(Diagnostic::new(message).at(name.span).help(usage(callee)));
         }
         self.check_roles(&call, name)?;
+        call.is_typed = self.within == Within::Prompt && call.arguments.iter().any(|(role, _)| role.names_a_creature());
+        let may_ask_who =
+            |node: Node| node.call().is_some() || matches!(node, Node::Expr(Expr { kind: ExprKind::Given(_), .. }));
+        let others = || call.arguments.iter().filter(|(role, _)| !role.names_a_creature());
+        if call.is_typed && others().any(|(_, value)| Node::Expr(value).contains(&may_ask_who)) {
+            call.arguments.sort_by_key(|(role, _)| !role.names_a_creature());
+        }
         Ok(call)
     }
 
     fn check_roles(&self, call: &Call, name: &Name) -> Fallible<()> {
         for (index, (role, value)) in call.arguments.iter().enumerate() {
-            if call.arguments[..index].iter().any(|(earlier, _)| earlier == role) {
+            let clashes = |earlier: Role| earlier == *role || (earlier.replaces_the_dice() && role.replaces_the_dice());
+            if call.arguments[..index].iter().any(|(earlier, _)| clashes(*earlier)) {
                 return Err(Diagnostic::new(format!("This gives `{}` the same thing twice.", name.text))
                     .at(value.span)
                     .help("Take one out."));
@@ -275,7 +285,7 @@ fn role_of(callee: &Callable, position: usize, argument: &Argument) -> Fallible<
     let (parameters, own_name) = (&callee.signature.parameters, &callee.about.name);
     let Some(name) = &argument.name else {
         let help = match parameters.is_empty() && !callee.is_procedure() {
-            true => "Say what it is for: `on: 7` looks a row up, `plus: 2` adds to the roll, and `count: 3` rolls three times.".to_owned(),
+            true => "Say what it is for: `roll: 7` is what your dice showed, `on: 7` looks a row up, `plus: 2` adds to the roll, and `count: 3` rolls three times.".to_owned(),
             false => usage(callee),
         };
         let too_many = || {

@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 use super::{Local, Resolver, Within};
 use crate::diagnostic::Diagnostic;
 use crate::dice::Weights;
+use crate::number::Unary;
 use crate::program::declare::Declared;
 use crate::program::definition::{About, Body, Callable, Effect, Parameter, Setting, Signature, Test, Tick};
 use crate::program::scope::Scope;
 use crate::program::table::{Cell, Draw, Table};
-use crate::program::tree::{Expr, ExprKind, Framed, Part};
-use crate::program::{CallableId, EffectId, Item, Program, Stat, StatId, Variable, VariableId, numbering};
+use crate::program::tree::{AMOUNT, Expr, ExprKind, Framed, Part};
+use crate::program::{CallableId, EffectId, Item, Program, StatId, Variable, VariableId, numbering};
 use crate::source::{FileId, Source, Span};
 use crate::syntax::ast::{self, Declaration, DeclarationKind, Node, Trigger};
 
@@ -46,7 +47,7 @@ impl Program {
                 match definition {
                     Resolved::Callable(id, callable) => self.callables.define(id, *callable),
                     Resolved::Variable(id, setting) => self.variables.define(id, Variable(setting)),
-                    Resolved::Stat(id, setting) => self.stats.define(id, Stat(setting)),
+                    Resolved::Stat(id, setting) => self.declare_stat(id, setting),
                     Resolved::Effect(id, effect) => self.effects.define(id, effect),
                     Resolved::Test(test) => tests.push(test),
                 }
@@ -85,10 +86,8 @@ impl Resolver<'_> {
                 Resolved::Variable(id, self.setting(about, &start, &self.program.variables.get(id)?.0))
             }
             (Some(Item::Stat(id)), DeclarationKind::Stat(start)) => {
-                let Stat(outline) = self.program.stats.get(id)?;
-                let setting = self.setting(about, &start, outline);
-                // Another file's default may be the one that counts.
-                (outline.about.span == setting.about.span).then_some(Resolved::Stat(id, setting))?
+                let outline = self.program.stats.get(id)?.in_file(about.span.file)?;
+                Resolved::Stat(id, self.setting(about, &start, outline))
             }
             (Some(Item::Effect(id)), DeclarationKind::Effect(effect)) => {
                 Resolved::Effect(id, self.effect(about, &effect))
@@ -143,6 +142,12 @@ impl Resolver<'_> {
         for (stat, by) in &written.modifiers {
             let (stat, by) = (self.stat(stat), self.expression(by));
             effect.modifiers.extend(self.attempt(stat).map(|stat| (stat, by)));
+        }
+        for name in &written.drains {
+            let amount = Box::new(Expr::new(ExprKind::Local(AMOUNT), name.span));
+            let Some(stat) = self.attempt(self.stat(name)) else { continue };
+            effect.modifiers.push((stat, Expr::new(ExprKind::Unary(Unary::Negate, amount), name.span)));
+            effect.drains.push(stat);
         }
         for (trigger, body) in &written.handlers {
             self.within = if matches!(trigger, Trigger::Ended) { Within::Procedure } else { Within::Handler };

@@ -61,20 +61,23 @@ impl Resolver<'_> {
     }
 
     /// What `owner.name` means, if `owner` is the name of a file.
-    pub(super) fn in_file(&self, owner: &Node, name: &Name) -> Option<Item> {
-        let NodeKind::Name(file) = &owner.kind else { return None };
+    pub(super) fn in_file(&self, owner: &Node, name: &Name) -> Fallible<Option<Item>> {
+        let NodeKind::Name(file) = &owner.kind else { return Ok(None) };
+        let folded = fold(&file.text);
         let is_a_value = || {
-            matches!(self.value_named(file), Ok(Some(Item::Variable(_)))) || Given::named(&fold(&file.text)).is_some()
+            self.local(&folded).is_some()
+                || Given::named(&folded).is_some()
+                || matches!(self.value_named(file), Ok(Some(Item::Variable(_))))
         };
-        let item = self.scope.find_in(&file.text, Space::Value, &name.text)?;
-        (self.local(&fold(&file.text)).is_none() && !is_a_value()).then(|| {
-            self.note(item, Some(file), name, Naming::Free);
-            item
-        })
+        match self.scope.find_in(file, Space::Value, &name.text) {
+            Ok(None) => Ok(None),
+            _ if is_a_value() => Ok(None),
+            found => Ok(found?.inspect(|item| self.note(*item, Some(file), name, Naming::Free))),
+        }
     }
 
     pub(super) fn field_of(&mut self, owner: &Node, name: &Name) -> Fallible<ExprKind> {
-        match self.in_file(owner, name) {
+        match self.in_file(owner, name)? {
             Some(Item::Variable(id)) => return Ok(ExprKind::Variable(id)),
             Some(Item::Callable(id)) => return Ok(ExprKind::Call(Box::new(self.call(Call::new(id), name, &[])?))),
             _ => {}
@@ -110,7 +113,7 @@ impl Resolver<'_> {
 
     /// Fails if `file` is a file in sight, since `name` has not been found in it.
     pub(super) fn no_such_member(&self, file: &Name, name: &Name) -> Fallible<()> {
-        let Some(module) = self.scope.files_called(fold(&file.text)).next() else { return Ok(()) };
+        let Some(module) = self.scope.files_called(&file.text).next() else { return Ok(()) };
         let members = module.items.keys().map(|(_, member)| member.as_str());
         Err(Diagnostic::new(format!("{} has nothing called `{}`.", module.location.name, name.text))
             .at(name.span)
@@ -152,12 +155,12 @@ impl Resolver<'_> {
     }
 
     pub(super) fn stat_holds_dice(&self, id: StatId) -> bool {
-        self.program.stats.get(id).is_some_and(|stat| stat.0.holds_dice)
+        self.program.stats.get(id).is_some_and(|stat| self.scope.declaration_of(stat).holds_dice)
     }
 
     pub(super) fn effect_named(&self, file: Option<&Name>, name: &Name) -> Fallible<EffectId> {
         let found = match file {
-            Some(file) => self.scope.find_in(&file.text, Space::Trait, &name.text),
+            Some(file) => self.scope.find_in(file, Space::Trait, &name.text)?,
             None => self.scope.find(Space::Trait, name)?,
         };
         match found {

@@ -147,7 +147,8 @@ impl Resolver<'_> {
 
     fn dose(&mut self, dose: &ast::Dose) -> Fallible<Dose> {
         let amount = dose.amount.as_ref().map(|amount| self.expression(amount));
-        Ok(Dose { effect: self.effect_named(dose.file.as_ref(), &dose.effect)?, amount, is_untimed: dose.is_untimed })
+        let effect = self.effect_named(dose.file.as_ref(), &dose.effect)?;
+        Ok(Dose { effect, amount, is_untimed: dose.is_untimed, is_qualified: dose.file.is_some() })
     }
 
     fn assignment(&mut self, place: &Node, operator: Option<Arithmetic>, value: &Node) -> Fallible<StatementKind> {
@@ -185,10 +186,13 @@ impl Resolver<'_> {
                 place.path.push(self.expression(position));
                 return Ok((place, false));
             }
-            NodeKind::Field(owner, name) if let Some(Item::Variable(id)) = self.in_file(owner, name) => variable(id),
+            NodeKind::Field(owner, name) if let Some(Item::Variable(id)) = self.in_file(owner, name)? => variable(id),
             NodeKind::Field(who, name) => {
                 let (who, stat) = (self.expression(who), self.stat(name)?);
                 (Root::Stat(who, stat), self.stat_holds_dice(stat))
+            }
+            NodeKind::Call { .. } if let ExprKind::Base(who, stat) = self.expression(node).kind => {
+                (Root::Base(*who, stat), self.stat_holds_dice(stat))
             }
             NodeKind::Name(name) => match (self.local(&fold(&name.text)), Given::named(&fold(&name.text))) {
                 (Some(local), _) if local.slot == AMOUNT && self.within == Within::Handler => (Root::Amount, false),

@@ -155,7 +155,13 @@ pub fn changes(outcome: &Outcome, standings: &[Standing]) -> String {
         let name = styled(STRONG, &format!("{} now:", standing.name));
         with_margins(&format!("{name} {}", clean(&standing_in_words(standing))), "→ ", "  ")
     };
-    outcome.absences.iter().map(|absence| said(absence)).chain(standings.iter().map(line)).collect()
+    outcome
+        .absences
+        .iter()
+        .chain(&outcome.remarks)
+        .map(|absence| said(absence))
+        .chain(standings.iter().map(line))
+        .collect()
 }
 
 /// Confirms the declarations that a command added, which print nothing themselves.

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 
 pub const FORMAT: &str = "tumble campaign";
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
 /// What every version starts with.
 #[derive(Deserialize)]
@@ -35,7 +35,7 @@ impl Saved {
         let header: Header = serde_json::from_slice(bytes).map_err(damaged)?;
         match header.version.and_then(|version| version.as_u64()) {
             _ if header.format.is_none_or(|format| format != FORMAT) => Err(stranger()),
-            Some(VERSION) => serde_json::from_slice(bytes).map_err(damaged),
+            Some(1..=VERSION) => serde_json::from_slice(bytes).map_err(damaged),
             Some(newer) if newer > VERSION => Err(Diagnostic::new(format!(
                 "a newer Tumble saved it, as version {newer}, and this one reads up to version {VERSION}"
             ))

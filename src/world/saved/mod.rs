@@ -40,6 +40,8 @@ pub struct Saved {
     creatures: Vec<SavedCreature>,
     variables: ByFile<SavedValue>,
     decks: ByFile<SavedDeck>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    files_with_stats: Vec<Arc<str>>,
     /// Large values that are held in several places. Each may refer only to those before it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     shared: Vec<SavedValue>,
@@ -65,6 +67,8 @@ struct SavedCreature {
     stats: BTreeMap<String, SavedValue>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     effects: Vec<SavedEffect>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    defaults_from: Vec<Arc<str>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     dismissed: bool,
 }
@@ -113,6 +117,8 @@ impl Saved {
         self.files.iter_mut().for_each(|file| file.path = rename(&file.path));
         let effects = self.creatures.iter_mut().flat_map(|creature| &mut creature.effects);
         effects.for_each(|effect| effect.file = rename(&effect.file));
+        let followed = self.creatures.iter_mut().flat_map(|creature| &mut creature.defaults_from);
+        followed.chain(&mut self.files_with_stats).for_each(|key| *key = rename(key));
         rekey(&mut self.variables, &mut rename);
         rekey(&mut self.decks, &mut rename);
     }
@@ -122,10 +128,11 @@ impl Saved {
         self.variables.get(file).into_iter().flat_map(BTreeMap::keys)
     }
 
-    /// The files that declare its effects and decks, with repeats.
+    /// The files that declare its effects, its decks and its creatures' defaults, with repeats.
     pub fn declaring_files(&self) -> impl Iterator<Item = &Arc<str>> {
         let effects = self.creatures.iter().flat_map(|creature| &creature.effects);
-        effects.map(|effect| &effect.file).chain(self.decks.keys())
+        let followed = self.creatures.iter().flat_map(|creature| &creature.defaults_from);
+        effects.map(|effect| &effect.file).chain(self.decks.keys()).chain(followed)
     }
 }
 

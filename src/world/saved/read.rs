@@ -6,7 +6,7 @@ use super::value::{SavedResult, SavedValue, Tagged, read_fraction};
 use super::{Saved, SavedApplication, SavedCreature, SavedEffect, damaged, dice};
 use crate::diagnostic::Fallible;
 use crate::name::fold;
-use crate::program::{CallableId, Map, Program};
+use crate::program::{CallableId, Map, PROMPT_KEY, Program};
 use crate::world::deck::departed;
 use crate::world::{Active, Application, Creature, CreatureId, List, Rolled, Value, World};
 
@@ -18,7 +18,10 @@ struct Reader {
 
 impl Saved {
     /// Its world, and the size that each deck had. Names that `program` lacks are given numbers in it.
-    pub fn into_world(self, program: &mut Program) -> Fallible<(World, Map<CallableId, usize>)> {
+    pub fn into_world(mut self, program: &mut Program) -> Fallible<(World, Map<CallableId, usize>)> {
+        if self.version == 1 {
+            self.follow_own_files(program);
+        }
         let creatures: Map<u32, ()> = self.creatures.iter().map(|creature| (creature.id, ())).collect();
         let is_stand_in = |id: &CreatureId| {
             self.creatures.get(id.0 as usize).is_some_and(|creature| creature.id == id.0 && !creature.dismissed)
@@ -42,6 +45,7 @@ impl Saved {
             round_seconds: self.round_length,
             actor: reader.id(self.actor)?,
             target: reader.id(self.target)?,
+            files_with_stats: self.files_with_stats,
             ..World::default()
         };
         for (file, variables) in self.variables {
@@ -62,6 +66,17 @@ impl Saved {
         }
         Ok((world, sizes))
     }
+
+    /// In version 1, every creature took its defaults from the campaign's files. One that is missing may come back.
+    fn follow_own_files(&mut self, program: &Program) {
+        let loaded = self.files.iter().filter_map(|file| Some(program.modules.get(&file.path)?.id()));
+        let prompt = program.modules.get(PROMPT_KEY).map(|prompt| prompt.id());
+        let missing = self.files.iter().map(|file| file.path.clone()).filter(|key| !program.modules.contains_key(key));
+        self.files_with_stats = program.files_with_stats(loaded.chain(prompt)).into_iter().chain(missing).collect();
+        for creature in self.creatures.iter_mut().skip(CreatureId::STAND_INS.len()) {
+            creature.defaults_from.clone_from(&self.files_with_stats);
+        }
+    }
 }
 
 impl Reader {
@@ -71,7 +86,12 @@ impl Reader {
     }
 
     fn creature(&self, saved: SavedCreature, program: &mut Program) -> Fallible<Creature> {
-        let mut creature = Creature { name: saved.name, is_dismissed: saved.dismissed, ..Creature::default() };
+        let mut creature = Creature {
+            name: saved.name,
+            is_dismissed: saved.dismissed,
+            defaults_from: saved.defaults_from.into(),
+            ..Creature::default()
+        };
         for (name, value) in saved.stats {
             creature.stats.insert(program.intern_stat(fold(&name)), self.value(value)?);
         }

@@ -11,7 +11,7 @@ use super::damaged;
 use super::dice::Part;
 use crate::diagnostic::Fallible;
 use crate::duration::Duration;
-use crate::number::Number;
+use crate::number::{Arithmetic, Number};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -65,8 +65,13 @@ impl From<Number> for SavedValue {
     }
 }
 
+/// Reads `1/3`, or the decimal that version 1 wrote for it.
 pub fn read_fraction(text: &str) -> Fallible<Number> {
-    let number = text.parse().ok().and_then(|fraction| Number::from_f64(fraction).ok());
+    let number = match text.split_once('/') {
+        Some((top, bottom)) => (Number::parse(top).zip(Number::parse(bottom)))
+            .and_then(|(top, bottom)| Arithmetic::Divide.apply(top, bottom).ok()),
+        None => text.parse().ok().and_then(|decimal| Number::from_f64(decimal).ok()),
+    };
     number.ok_or_else(|| damaged(format!("\"{text}\" is not a number")))
 }
 

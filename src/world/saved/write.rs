@@ -55,6 +55,7 @@ impl Saved {
             creatures,
             variables,
             decks: decks(world, program),
+            files_with_stats: world.files_with_stats.clone(),
             shared: writer.shared.into_values().collect(),
             ..Saved::default()
         })
@@ -112,6 +113,7 @@ impl Writer<'_> {
             name: creature.name.clone(),
             stats: named.map(|(stat, value)| Ok((stat.name.clone(), self.value(value)?))).collect::<Fallible<_>>()?,
             effects: creature.effects.iter().filter_map(|(effect, active)| self.effect(*effect, active)).collect(),
+            defaults_from: creature.defaults_from.to_vec(),
             dismissed: creature.is_dismissed,
         })
     }

@@ -133,7 +133,7 @@ impl Wording<'_> {
                     }
                     &format!("{}: {{}}", name.replace('_', " "))
                 }
-                Role::On => "using {}",
+                Role::On | Role::Roll => "using {}",
                 Role::Plus if self.written(value.span).starts_with(crate::syntax::key::DASHES) => "at {}",
                 Role::Plus => "at +{}",
                 Role::By => "by {}",

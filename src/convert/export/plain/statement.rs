@@ -90,7 +90,7 @@ impl<'a> Wording<'a> {
             Root::Local(_) | Root::Amount => self.local_named(self.first_name(statement)),
             Root::Variable(id) => self.named(Item::Variable(*id)),
             Root::Given(given) => self.given(*given),
-            Root::Stat(who, stat) => {
+            Root::Stat(who, stat) | Root::Base(who, stat) => {
                 self.owner(who);
                 self.named(Item::Stat(*stat));
             }
