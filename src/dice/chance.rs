@@ -2,8 +2,9 @@
 
 use super::distribution::Distribution;
 use super::random::Random;
-use super::roll::{self, Tray};
+use super::tray::Tray;
 use super::term::Dice;
+use super::unwatched;
 use crate::diagnostic::Fallible;
 use crate::limits::Budget;
 use crate::number::Number;
@@ -18,7 +19,7 @@ pub trait Chance {
 
     /// The total of a whole term. A source may answer without rolling each die.
     fn total(&mut self, dice: &Dice, tray: &mut Tray) -> Fallible<i64> {
-        roll::total(dice, self, tray)
+        roll_each(dice, self, tray)
     }
 
     /// This source, if it is nothing but seeded luck, which a hot loop can then call directly.
@@ -33,6 +34,37 @@ pub trait Chance {
 
     /// Queues faces for a test. Only the source that tests run with has a queue.
     fn rig(&mut self, _faces: &[i64]) {}
+}
+
+/// The total of `dice`, asking `chance` for each face.
+pub fn roll_each(dice: &Dice, chance: &mut (impl Chance + ?Sized), tray: &mut Tray) -> Fallible<i64> {
+    tray.roll(dice, &mut || dice.die.throw(|lowest, highest| chance.face(lowest, highest)))
+}
+
+impl Chance for Random {
+    #[inline]
+    fn face(&mut self, lowest: i64, highest: i64) -> Fallible<i64> {
+        Ok(self.between(lowest, highest))
+    }
+
+    #[inline]
+    fn pick(&mut self, weights: Weights) -> Fallible<usize> {
+        Ok(match weights {
+            Weights::Even(count) => self.below(count as u64) as usize,
+            Weights::Running(totals) => self.by_weight(totals),
+        })
+    }
+
+    fn total(&mut self, dice: &Dice, tray: &mut Tray) -> Fallible<i64> {
+        if tray.watched || unwatched::need_order(dice) {
+            return roll_each(dice, self, tray);
+        }
+        unwatched::total(dice, self, &mut tray.values, &mut tray.budget)
+    }
+
+    fn random(&mut self) -> Option<&mut Random> {
+        Some(self)
+    }
 }
 
 /// A source of chance that tries each option of a choice in turn, so is best given few and whole choices.

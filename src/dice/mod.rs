@@ -5,17 +5,17 @@ mod chance;
 mod distribution;
 mod formula;
 mod random;
-mod roll;
-mod running;
 mod supplied;
 mod term;
+mod tray;
+mod unwatched;
 
+#[cfg(feature = "cli")]
+pub use chance::roll_each;
 pub use chance::{Branches, Branching, Chance, Weights};
 pub use distribution::Distribution;
 pub use formula::{Formula, Unrolled};
 pub use random::Random;
-#[cfg(feature = "cli")]
-pub use roll::total as roll_each;
-pub use roll::{Face, Fate, Tray};
+pub use tray::{Face, Fate, Tray};
 pub use supplied::Supplied;
-pub use term::{Dice, Die, End, Explosion, Modifier, Test};
+pub use term::{Dice, Die, End, Explosion, Modifier, Test, shows_nought_for_top};

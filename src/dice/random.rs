@@ -3,11 +3,6 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::chance::{Chance, Weights};
-use super::roll::{self, Tray};
-use super::term::Dice;
-use crate::diagnostic::Fallible;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Random(Xoshiro256PlusPlus);
 
@@ -17,7 +12,7 @@ impl Random {
     }
 
     /// An unbiased number below `bound`, by Lemire's method. `rand`'s own ranges change between releases.
-    #[inline(always)]
+    #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
         loop {
             let product = u128::from(self.0.next_u64()) * u128::from(bound);
@@ -32,37 +27,16 @@ impl Random {
         }
     }
 
-    #[inline(never)]
-    fn by_weight(&mut self, totals: &[f64]) -> usize {
+    #[inline]
+    pub(super) fn between(&mut self, lowest: i64, highest: i64) -> i64 {
+        lowest + self.below(highest.abs_diff(lowest) + 1) as i64
+    }
+
+    pub(super) fn by_weight(&mut self, totals: &[f64]) -> usize {
         const GRAIN: u64 = 1 << 53;
         let whole = totals.last().copied().unwrap_or_default();
         let point = self.below(GRAIN) as f64 / GRAIN as f64 * whole;
         // The second test keeps a point that rounded up to the whole on the last weighted row.
         totals.partition_point(|&total| total <= point && total < whole)
-    }
-}
-
-impl Chance for Random {
-    fn random(&mut self) -> Option<&mut Random> {
-        Some(self)
-    }
-
-    /// Kept out of line, where the generator can stay in registers for the whole term.
-    #[inline(never)]
-    fn total(&mut self, dice: &Dice, tray: &mut Tray) -> Fallible<i64> {
-        roll::total(dice, self, tray)
-    }
-
-    #[inline(always)]
-    fn face(&mut self, lowest: i64, highest: i64) -> Fallible<i64> {
-        Ok(lowest + self.below(highest.abs_diff(lowest) + 1) as i64)
-    }
-
-    #[inline(always)]
-    fn pick(&mut self, weights: Weights) -> Fallible<usize> {
-        Ok(match weights {
-            Weights::Even(count) => self.below(count as u64) as usize,
-            Weights::Running(totals) => self.by_weight(totals),
-        })
     }
 }

@@ -63,6 +63,17 @@ pub enum Explosion {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Test<N = i64>(pub Comparison, pub N);
 
+impl End {
+    pub fn other(self) -> End {
+        if self == End::Highest { End::Lowest } else { End::Highest }
+    }
+}
+
+/// Whether a real die with this many sides has a 0 in place of its top number, as a d10 and percentile dice do.
+pub fn shows_nought_for_top(sides: i64) -> bool {
+    matches!(sides, 10 | 100 | 1000)
+}
+
 impl Test {
     #[inline]
     pub fn passes(self, value: i64) -> bool {
@@ -70,7 +81,7 @@ impl Test {
     }
 
     /// The values that pass. Dice are never tested with `!=`, so they are one run.
-    #[inline(always)]
+    #[inline]
     pub fn passing(self) -> RangeInclusive<i64> {
         match self.0 {
             Comparison::Equal | Comparison::NotEqual => self.1..=self.1,
@@ -98,6 +109,15 @@ impl Die {
             Die::Sides(sides) => sides,
             Die::Fudge => 1,
             Die::Digits(_) => self.lowest() * 6,
+        }
+    }
+
+    /// What it comes to, where `face` throws one physical die that is numbered between two ends.
+    #[inline]
+    pub(super) fn throw<E>(self, mut face: impl FnMut(i64, i64) -> Result<i64, E>) -> Result<i64, E> {
+        match self {
+            Die::Digits(digits) => (0..digits).try_fold(0, |number, _| Ok(number * 10 + face(1, 6)?)),
+            _ => face(self.lowest(), self.highest()),
         }
     }
 

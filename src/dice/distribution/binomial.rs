@@ -1,6 +1,6 @@
 //! How many of several dice do something.
 
-use super::tally::{FAINT, reserve};
+use super::entries::{FAINT, reserve};
 use crate::diagnostic::Fallible;
 use crate::limits::Budget;
 

@@ -1,6 +1,6 @@
 //! Adding independent numbers. An FFT would be quicker on the very largest, but it buries the tails in noise.
 
-use super::tally::{FAINT, both, merged, reserve};
+use super::entries::{FAINT, both, merged, reserve};
 use crate::diagnostic::Fallible;
 use crate::limits::Budget;
 use crate::number::overflow;

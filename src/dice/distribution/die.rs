@@ -1,6 +1,7 @@
 //! What the modifiers that treat each die alone make of one die.
 
-use super::tally::{Mixture, Tally, reserve};
+use super::entries::reserve;
+use super::tally::{Mixture, Tally};
 use crate::diagnostic::Fallible;
 use crate::dice::term::{Die, Explosion, Modifier, Test};
 use crate::limits::Budget;

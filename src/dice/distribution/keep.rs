@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::binomial::Binomial;
-use super::tally::{Mixture, Tally, both};
+use super::entries::both;
+use super::tally::{Mixture, Tally};
 use crate::diagnostic::Fallible;
 use crate::dice::term::{End, Modifier};
 use crate::limits::Budget;

@@ -6,6 +6,7 @@
 mod binomial;
 mod convolve;
 mod die;
+mod entries;
 mod keep;
 mod pools;
 mod tally;
@@ -20,8 +21,8 @@ use crate::limits::Budget;
 use crate::number::{Arithmetic, Number, Unary};
 pub(super) use die::Model;
 pub(super) use keep::{kept_ranks, selects};
-pub(super) use tally::Tally;
-use tally::{VISIBLE, both, merged, reserve};
+use tally::Tally;
+use entries::{VISIBLE, both, merged, reserve};
 
 /// How much of an endless tail one term leaves out.
 const TAIL: f64 = 1e-12;

@@ -7,7 +7,8 @@ use indexmap::map::Entry;
 
 use super::die::Model;
 use super::keep::kept_ranks;
-use super::tally::{Mixture, Tally, both};
+use super::entries::both;
+use super::tally::{Mixture, Tally};
 use crate::diagnostic::Fallible;
 use crate::dice::term::{Explosion, Modifier};
 use crate::limits::Budget;

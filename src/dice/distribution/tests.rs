@@ -7,7 +7,7 @@ use proptest::prelude::{Just, Strategy, prop, prop_assert, prop_assert_eq, prop_
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
-use crate::dice::{Chance, Dice, Die, End, Explosion, Formula, Modifier, Test, Tray, Weights};
+use crate::dice::{Chance, Dice, Die, End, Explosion, Formula, Modifier, Random, Test, Tray, Weights};
 use crate::limits::Budget;
 use crate::number::{Arithmetic, Comparison, Number, Unary};
 
@@ -108,7 +108,7 @@ fn modifier() -> impl Strategy<Value = Modifier> {
     let end = || prop::sample::select(vec![End::Highest, End::Lowest]);
     let how = prop::sample::select(vec![Explosion::Plain, Explosion::Compound, Explosion::Penetrate]);
     prop_oneof![
-        2 => (end(), 0..4_i64).prop_map(|(end, count)| Modifier::Keep(end, count)),
+        2 => (end(), prop_oneof![4 => 0..4_i64, 1 => 4..50_i64]).prop_map(|(end, count)| Modifier::Keep(end, count)),
         2 => (end(), 0..3_i64).prop_map(|(end, count)| Modifier::Drop(end, count)),
         2 => (how, prop::option::weighted(0.3, test())).prop_map(|(how, test)| Modifier::Explode(how, test)),
         1 => test().prop_map(Modifier::RerollOnce),
@@ -154,6 +154,18 @@ proptest! {
     #[test]
     fn a_formula_agrees_with_every_roll_listed(formula in formula()) {
         agrees(&formula)?;
+    }
+
+    #[test]
+    fn watching_changes_neither_the_total_nor_the_luck_that_is_left(
+        terms in prop::collection::vec(prop_oneof![term(6, 4), term(90, 2)], 40),
+    ) {
+        let rolls = |watched| {
+            let (mut random, mut tray) = (Random::new(7), Tray::new(Budget::new(None), watched));
+            let mut total = |term: &Formula| term.evaluate(&mut |dice| random.total(dice, &mut tray)).unwrap();
+            (terms.iter().map(&mut total).collect::<Vec<_>>(), random)
+        };
+        prop_assert_eq!(rolls(false), rolls(true));
     }
 }
 
