@@ -2,8 +2,8 @@
 
 use super::distribution::Distribution;
 use super::random::Random;
-use super::tray::Tray;
 use super::term::Dice;
+use super::tray::Tray;
 use super::unwatched;
 use crate::diagnostic::Fallible;
 use crate::limits::Budget;

@@ -16,6 +16,6 @@ pub use chance::{Branches, Branching, Chance, Weights};
 pub use distribution::Distribution;
 pub use formula::{Formula, Unrolled};
 pub use random::Random;
-pub use tray::{Face, Fate, Tray};
 pub use supplied::Supplied;
 pub use term::{Dice, Die, End, Explosion, Modifier, Test, shows_nought_for_top};
+pub use tray::{Face, Fate, Tray};

@@ -13,7 +13,7 @@ struct Report<'a> {
     samples: Option<u64>,
     mean: Option<f64>,
     spread: Option<f64>,
-    outcomes: Vec<Entry<'a>>,
+    outcomes: Vec<OutcomeReport<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     notes: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,7 +23,7 @@ struct Report<'a> {
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct OutcomeReport<'a> {
     value: Option<Scalar<'a>>,
     p: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,7 +63,7 @@ impl Odds {
             samples,
             mean: summary.map(|summary| summary.mean),
             spread: summary.map(|summary| summary.spread),
-            outcomes: self.outcomes.iter().map(|(outcome, chance)| entry(outcome, *chance)).collect(),
+            outcomes: self.outcomes.iter().map(|(outcome, chance)| outcome_report(outcome, *chance)).collect(),
             notes: &self.notes,
             vs: None,
             contest: None,
@@ -71,16 +71,16 @@ impl Odds {
     }
 }
 
-fn entry(outcome: &Possibility, p: f64) -> Entry<'_> {
-    let plain = |value| Entry { value, p, text: None, refused: None };
+fn outcome_report(outcome: &Possibility, p: f64) -> OutcomeReport<'_> {
+    let plain = |value| OutcomeReport { value, p, text: None, refused: None };
     match outcome {
         Possibility::Row { key, text, .. } => {
             let key = key.parse().map_or(Scalar::Text(key), |total| Scalar::Number(Number::Whole(total)));
-            Entry { text: Some(text), ..plain(Some(key)) }
+            OutcomeReport { text: Some(text), ..plain(Some(key)) }
         }
         Possibility::Number(number) => plain(Some(Scalar::Number(*number))),
         Possibility::Truth(truth) => plain(Some(Scalar::Truth(*truth))),
         Possibility::Text(text) => plain(Some(Scalar::Text(text))),
-        Possibility::Refusal(message) => Entry { refused: Some(message), ..plain(None) },
+        Possibility::Refusal(message) => OutcomeReport { refused: Some(message), ..plain(None) },
     }
 }

@@ -14,7 +14,7 @@ mod sample;
 
 pub use answer::{Method, Odds, Possibility};
 #[cfg(feature = "cli")]
-pub use chart::{Bar, Chart, Line, percent};
+pub use chart::{Bar, Chart, Line, denominator, percent};
 pub use question::{Question, Watch, row_chances};
 
 use crate::diagnostic::{Fallible, Kind};

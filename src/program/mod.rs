@@ -12,7 +12,7 @@ mod library;
 mod link;
 #[cfg(feature = "cli")]
 mod lint;
-mod numbering;
+pub mod numbering;
 #[cfg(feature = "cli")]
 mod pack;
 pub mod padded;

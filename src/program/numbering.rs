@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::table::Numbered;
 use super::tree::{Expr, ExprKind};
 use crate::diagnostic::Diagnostic;
-use crate::dice::{Dice, Die, Formula};
+use crate::dice::{Dice, Die, Formula, shows_nought_for_top};
 use crate::limits::{self, SharedBudget};
 use crate::number::{Arithmetic, Number};
 use crate::source::Span;
@@ -39,7 +39,7 @@ pub fn number(
 }
 
 /// The roll without the modifiers that are known only when it is made: the `d20` of `d20 + self.level`.
-fn fixed_part(roll: &Expr) -> Option<Formula> {
+pub fn fixed_part(roll: &Expr) -> Option<Formula> {
     let ExprKind::Arithmetic(operator @ (Arithmetic::Add | Arithmetic::Subtract), left, right) = &roll.kind else {
         return roll.as_formula();
     };
@@ -83,7 +83,7 @@ fn read_nought(bands: &mut Vec<(Band, u32)>, formula: Option<&Formula>, is_impli
     let (Some(&(first, row)), Some(&(last, _))) = (bands.first(), bands.last()) else { return };
     let top = last.to.saturating_add(1);
     let fits_the_die = is_implied || formula == Some(&Formula::Roll(Dice::single(Die::Sides(top))));
-    if first.from == 0 && matches!(top, 10 | 100 | 1000) && fits_the_die {
+    if first.from == 0 && shows_nought_for_top(top) && fits_the_die {
         bands.push((Band::only(top), row));
         if first.to == 0 {
             bands.remove(0);

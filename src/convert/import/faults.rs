@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::find::die::Die;
+use super::die::Die;
 use super::table::Table;
 use super::write::Written;
 use crate::diagnostic::Diagnostic;

@@ -5,6 +5,7 @@
 
 mod block;
 mod decode;
+mod die;
 mod exported;
 mod faults;
 mod find;

@@ -1,7 +1,7 @@
 //! What the user says about a file that could be read in two ways: `--die` and `--column`.
 
 use super::block::{is_among, squash};
-use super::find::die::Die;
+use super::die::Die;
 use super::table::Table;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::syntax::key::Band;

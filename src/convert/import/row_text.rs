@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::block::{has_word, is_among, squash, words};
-use super::find::die::Die;
+use super::die::Die;
+use crate::limits;
 use crate::name::fold;
 use crate::syntax::is_faulty_dice;
 use crate::syntax::key::DASHES;
@@ -60,17 +61,42 @@ pub fn without_links(text: &str) -> String {
 
 fn escape(plain: &str, written: &mut String) {
     let is_break = |mark: char| !mark.is_alphanumeric() && !"!<>=%".contains(mark);
-    for piece in plain.split_inclusive(is_break) {
-        let (word, mark) = piece.split_at(piece.trim_end_matches(is_break).len());
+    let mut rest = plain;
+    while !rest.is_empty() {
+        let too_big = leading_sum(rest).filter(|sum| is_too_big(sum));
+        let (word, after) = rest.split_at(too_big.map(str::len).or(rest.find(is_break)).unwrap_or(rest.len()));
         // A misprint such as `1d0` stays as words, and does not spoil its table.
-        let quote = if is_faulty_dice(word) { "`" } else { "" };
+        let quote = if too_big.is_some() || is_faulty_dice(word) { "`" } else { "" };
         written.extend([quote, word, quote]);
+        let mark;
+        (mark, rest) = after.split_at(if after.starts_with(is_break) { after.ceil_char_boundary(1) } else { 0 });
         match mark {
             "\n" => written.push_str("\\n"),
             "[" | "]" | "{" | "}" | "|" | "^" | "\\" => written.extend(["\\", mark]),
             _ => written.push_str(mark),
         }
     }
+}
+
+/// The dice that `text` starts with, and all that might be added to them or multiply them.
+fn leading_sum(text: &str) -> Option<&str> {
+    let is_digit = |mark: char| mark.is_ascii_digit();
+    text.trim_start_matches(is_digit).strip_prefix(['d', 'D'])?.strip_prefix(|mark| is_digit(mark) || mark == '%')?;
+    let near = text[..text.floor_char_boundary(LONGEST_MARK)].split(", ").next()?;
+    let sum = near.split(|mark| !is_digit(mark) && !DASHES.contains(&mark) && !"dD%xX×*+, ".contains(mark)).next()?;
+    Some(sum.trim_end_matches(|mark| !is_digit(mark) && mark != '%'))
+}
+
+/// Whether a sum could come to more than a number can hold, or has more dice than one result may roll.
+fn is_too_big(sum: &str) -> bool {
+    let sum = sum.replace(',', "");
+    let number = |digits: &str| digits.parse::<f64>().unwrap_or(1.0).max(1.0);
+    let is_between_numbers = |mark: char| !mark.is_ascii_digit();
+    // Brackets can multiply what would otherwise be added.
+    let terms = sum.split(|mark| mark == '+' && !sum.contains('('));
+    let most: f64 = terms.map(|term| term.split(is_between_numbers).map(number).product::<f64>()).sum();
+    let counts = sum.rsplit(['d', 'D']).skip(1).filter_map(|before| before.rsplit(is_between_numbers).next());
+    most >= i64::MAX as f64 || counts.map(number).sum::<f64>() >= limits::STEPS as f64
 }
 
 pub fn escaped(plain: &str) -> String {
@@ -178,7 +204,7 @@ pub fn is_plain_formula(formula: &str) -> bool {
         bare.parse::<u32>().is_ok()
             || Die::parse(dice).is_some_and(|(_, after)| after.is_empty()) && (rest.is_empty() || keeps(rest))
     };
-    formula.len() < 100 && formula.split(['+', '-', '*']).all(is_operand) && depth == 0
+    formula.len() < 100 && formula.split(['+', '-', '*']).all(is_operand) && depth == 0 && !is_too_big(formula)
 }
 
 /// The language's form of a row that is wholly "roll twice" or the like.

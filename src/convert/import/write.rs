@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use textwrap::{Options, WordSplitter};
+
 use super::block::{GridRow, Place, is_among, squash, tidy, words};
 use super::row_text::{RowText, escaped, roll_again, without_links};
 use super::table::{Document, Row, Table, written_key};
@@ -118,16 +120,11 @@ impl Written {
     }
 
     fn comments(&mut self, paragraphs: &[String]) {
+        let layout = Options::new(COMMENT_WIDTH).break_words(false).word_splitter(WordSplitter::NoHyphenation);
         for paragraph in paragraphs {
-            let mut line = String::new();
-            for word in tidy(&without_links(paragraph)).split_whitespace() {
-                if !line.is_empty() && line.len() + word.len() > COMMENT_WIDTH {
-                    self.text.extend(["#", &std::mem::take(&mut line), "\n"]);
-                }
-                line.extend([" ", word]);
-            }
-            if !line.is_empty() {
-                self.text.extend(["#", &line, "\n"]);
+            let paragraph = tidy(&without_links(paragraph)).replace('\n', " ");
+            for line in textwrap::wrap(&paragraph, &layout).iter().filter(|line| !line.is_empty()) {
+                self.text.extend(["# ", line, "\n"]);
             }
         }
     }

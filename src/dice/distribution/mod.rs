@@ -20,9 +20,9 @@ use crate::diagnostic::Fallible;
 use crate::limits::Budget;
 use crate::number::{Arithmetic, Number, Unary};
 pub(super) use die::Model;
+use entries::{VISIBLE, both, merged, reserve};
 pub(super) use keep::{kept_ranks, selects};
 use tally::Tally;
-use entries::{VISIBLE, both, merged, reserve};
 
 /// How much of an endless tail one term leaves out.
 const TAIL: f64 = 1e-12;

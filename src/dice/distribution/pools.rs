@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::die::Model;
-use super::keep::kept_ranks;
 use super::entries::both;
+use super::keep::kept_ranks;
 use super::tally::{Mixture, Tally};
 use crate::diagnostic::Fallible;
 use crate::dice::term::{Explosion, Modifier};

@@ -1,6 +1,6 @@
 //! Chances and sizes, as people read them.
 
-const LARGEST_DENOMINATOR: f64 = 10_000.0;
+const LARGEST_DENOMINATOR: u64 = 10_000;
 
 /// A chance that is possible and not certain never shows as 0% or 100%, however it rounds.
 pub fn percent(chance: f64, decimals: usize) -> String {
@@ -16,15 +16,23 @@ pub fn percent(chance: f64, decimals: usize) -> String {
 
 /// The fraction in small numbers that `chance` is, if it is one.
 pub fn fraction(chance: f64) -> Option<String> {
-    // Each step of the continued fraction gives the best fraction yet.
-    let (mut before, mut latest, mut rest) = ((0.0, 1.0), (1.0, 0.0), chance);
-    while latest.1 <= LARGEST_DENOMINATOR && chance > 0.0 {
-        if (latest.0 / latest.1 - chance).abs() < chance * 1e-12 {
-            return Some(format!("{}/{}", latest.0, latest.1));
+    let below = denominator(chance, LARGEST_DENOMINATOR)? as f64;
+    let above = (chance * below).round();
+    ((above / below - chance).abs() < chance * 1e-12).then(|| format!("{above}/{below}"))
+}
+
+/// The least multiplier, up to `most`, that makes `value` whole. It is found by continued fractions.
+pub fn denominator(value: f64, most: u64) -> Option<u64> {
+    // Sums of chances carry rounding errors of about this share, which an exact fraction would take for real.
+    const SLACK: f64 = 1e-10;
+    let (mut before, mut multiplier, mut rest) = (0.0, 1.0, value);
+    while multiplier <= most as f64 {
+        let scaled = value * multiplier;
+        if (scaled - scaled.round()).abs() <= (scaled * SLACK).min(1e-6) {
+            return Some(multiplier as u64);
         }
-        let whole = rest.floor();
-        (before, latest) = (latest, (whole * latest.0 + before.0, whole * latest.1 + before.1));
-        rest = 1.0 / (rest - whole);
+        rest = rest.fract().recip();
+        (before, multiplier) = (multiplier, rest.floor() * multiplier + before);
     }
     None
 }

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 
 use super::answer::{Method, Odds, Possibility};
 use crate::number::Number;
-pub use figures::percent;
+pub use figures::{denominator, percent};
 use figures::{fraction, rounded, with_commas};
 
 const LONGEST_LABEL: usize = 24;

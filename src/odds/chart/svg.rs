@@ -33,7 +33,8 @@ impl Chart {
         let columns = Columns::new(lines);
         let letters = (WIDTH - 2 * MARGIN) * 2 / 13;
         let rest = (lines.len() < self.lines.len()).then(|| format!("Only the first {MOST_LINES} rows are drawn."));
-        let notes: Vec<String> = rest.iter().chain(&self.notes).flat_map(|note| wrapped(note, letters)).collect();
+        let notes: Vec<String> = rest.iter().chain(&self.notes).map(|note| cropped(note, usize::MAX)).collect();
+        let notes: Vec<_> = notes.iter().flat_map(|note| textwrap::wrap(note, letters)).collect();
 
         let pitch = self.subjects.len() * BAR_HEIGHT + 4 * self.subjects.len() - 2;
         let top = MARGIN + 24 * self.subjects.len() + 20;
@@ -102,15 +103,4 @@ fn cropped(text: &str, letters: usize) -> String {
         None => text.chars().map(allowed).collect(),
         Some(_) => text.chars().take(letters.saturating_sub(1)).map(allowed).chain(['…']).collect(),
     }
-}
-
-fn wrapped(text: &str, letters: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace().map(|word| cropped(word, letters)) {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < letters => *line = format!("{line} {word}"),
-            _ => lines.push(word),
-        }
-    }
-    lines
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::dice::{Dice, Die};
+use crate::dice::{Dice, Die, shows_nought_for_top};
 use crate::name::fold;
 use crate::number::{Arithmetic, Number};
 use crate::source::{Source, Span};
@@ -108,7 +108,7 @@ impl Keys<'_> {
             Roll::Digits(die) => self.places(Band { from: die.lowest(), to: die.highest() }),
             Roll::Sum => now,
         };
-        let starts_at_nought = now == Band { from: 0, to: wanted.to - 1 } && matches!(wanted.to, 10 | 100 | 1000);
+        let starts_at_nought = now == Band { from: 0, to: wanted.to - 1 } && shows_nought_for_top(wanted.to);
         let covers = |keys: Band| keys == wanted || (may_overrun && self.reaches(keys, wanted));
         if is_unbroken && (covers(now) || starts_at_nought) {
             return None;

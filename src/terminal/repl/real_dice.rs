@@ -107,8 +107,7 @@ fn read(typed: &str, dice: &Dice) -> Result<Reply, String> {
         let total = (least..=most).contains(total).then_some(Reply::Total(*total));
         return total.ok_or_else(|| format!("{dice} comes to between {least} and {most}."));
     }
-    // Real d10s and percentile dice show 0 for their highest face.
-    let as_read = |face| if face == 0 && matches!(die, Die::Sides(10 | 100)) { die.highest() } else { face };
+    let as_read = |face| if face == 0 && dice::shows_nought_for_top(die.highest()) { die.highest() } else { face };
     let faces: Vec<i64> = typed.into_iter().map(as_read).collect();
     let count = faces.len() as i64;
     match faces.iter().find(|face| !die.has_face(**face)) {

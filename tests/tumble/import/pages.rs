@@ -103,3 +103,20 @@ fn dice_that_cannot_be_rolled_stay_as_words() {
     assert_eq!(desk.roll(&["a.txt", "--on", "1"]), "Stunned 1d0 rounds, then 1d1 (1) more");
     assert_eq!(desk.roll(&["a.txt", "--on", "2"]), "Stats are 4d6r1");
 }
+
+#[test]
+fn a_sum_that_is_too_big_to_work_with_stays_as_words() {
+    for sum in [
+        "1d6+99999999999999999999",
+        "1d6 - 99999999999999999999",
+        "d4 + 9223372036854775807",
+        "2d6 x 9,000,000,000,000,000,000",
+        "9d9223372036854775807",
+        "99999999999d6",
+    ] {
+        let desk = Desk::with("a.txt", format!("1. Find {sum} gp, 2d1 x 1,000,000 cp\n2. Bats"));
+        assert_eq!(desk.roll(&["a.txt", "--on", "1"]), format!("Find {sum} gp, 2d1 x 1,000,000 (2000000) cp"));
+    }
+    let desk = Desk::with("a.txt", "1. [[(1d6+1)*4000000000*4000000000]] gp\n2. Bats");
+    assert!(desk.run(&["roll", "a.txt", "--on", "1"]).success().ends_with("*4000000000*4000000000 gp"));
+}

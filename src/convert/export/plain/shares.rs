@@ -1,16 +1,15 @@
 //! Each row's share of a table's roll, in whole numbers.
 
-use std::sync::Arc;
-
 use super::Exporter;
 use crate::convert::export::table::Share;
 use crate::dice::{Dice, Die, Formula, Weights};
 use crate::limits::Budget;
-use crate::number::{Arithmetic, Number};
+use crate::number::Number;
+use crate::odds::denominator;
 use crate::odds::row_chances;
 use crate::program::CallableId;
+use crate::program::numbering::fixed_part;
 use crate::program::table::{Draw, Numbered, Table};
-use crate::program::tree::{Expr, ExprKind};
 use crate::syntax::key::Band;
 
 const VARIES: &str = "The chances depend on the campaign or on an argument, and are those of a new campaign";
@@ -49,7 +48,7 @@ impl Exporter<'_> {
         numbered: &Numbered,
         lose: Lose,
     ) -> (Option<Formula>, Vec<Vec<Share>>) {
-        let formula = without_modifiers(&numbered.roll);
+        let formula = fixed_part(&numbered.roll);
         let of_dice = formula.as_ref().and_then(|formula| rolled_shares(formula, numbered, lose));
         let of_dice = of_dice.map(|shares| by_row(table, numbered, shares));
         let is_fixed = numbered.roll.as_formula().is_some();
@@ -79,17 +78,6 @@ impl Exporter<'_> {
                 (None, by_row(table, numbered, unweighted(numbered).into_iter().map(breadth).collect()))
             }
         }
-    }
-}
-
-/// The `d20` of `d20 + self.level`.
-fn without_modifiers(roll: &Expr) -> Option<Formula> {
-    let ExprKind::Arithmetic(operator @ (Arithmetic::Add | Arithmetic::Subtract), left, right) = &roll.kind else {
-        return roll.as_formula();
-    };
-    match (without_modifiers(left), without_modifiers(right)) {
-        (Some(left), Some(right)) => Some(Formula::Binary(*operator, Arc::new(left), Arc::new(right))),
-        (left, right) => left.or(right.filter(|_| *operator == Arithmetic::Add)),
     }
 }
 
@@ -167,22 +155,6 @@ fn exact_weights(chances: &[f64]) -> Option<Vec<u64>> {
     }
     let weights: Vec<u64> = chances.iter().map(|chance| (chance * sides as f64).round() as u64).collect();
     (weights.iter().sum::<u64>() == sides).then_some(weights)
-}
-
-/// The least multiplier, up to `most`, that makes `value` whole. It is found by continued fractions.
-fn denominator(value: f64, most: u64) -> Option<u64> {
-    // Sums of chances carry rounding errors of about this share.
-    const SLACK: f64 = 1e-10;
-    let (mut before, mut multiplier, mut rest) = (0.0, 1.0, value);
-    while multiplier <= most as f64 {
-        let scaled = value * multiplier;
-        if (scaled - scaled.round()).abs() <= (scaled * SLACK).min(1e-6) {
-            return Some(multiplier as u64);
-        }
-        rest = rest.fract().recip();
-        (before, multiplier) = (multiplier, rest.floor() * multiplier + before);
-    }
-    None
 }
 
 #[cfg(test)]

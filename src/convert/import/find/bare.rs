@@ -1,8 +1,9 @@
 //! Lists with no numbers, in the lines that are left once the numbered tables are out.
 
-use super::lines::NEARBY;
-use super::{Draft, Piece, crowded, die, header};
+use super::draft::{Draft, NEARBY, Piece};
+use super::{crowded, header};
 use crate::convert::import::block::{Line, LineKind, ends_sentence};
+use crate::convert::import::die;
 use crate::convert::import::table::Row;
 
 /// Lines that are longer than this on average, each on its own, are paragraphs.

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::die::USUAL_SIDES;
+use super::draft::Draft;
 use super::keys::{is_never, is_range, joins, whole};
 use super::rows::draft;
-use super::{Draft, header, reshape};
-use crate::convert::import::Reading;
+use super::{header, reshape};
 use crate::convert::import::block::GridRow;
-
+use crate::convert::import::die::USUAL_SIDES;
+use crate::convert::import::reading::Reading;
 use crate::syntax::key::Band;
 
 /// A column that is mostly numbers.

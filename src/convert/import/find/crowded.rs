@@ -1,8 +1,8 @@
 //! Several rows on one line: `1. Rats 2. Bats`, or the columns of a page side by side.
 
-use super::die::Die;
 use super::keys::{LONGEST, Mark, Opening, follows, is_seamless, joins};
 use crate::convert::import::block::Line;
+use crate::convert::import::die::Die;
 use crate::convert::import::table::Row;
 use crate::syntax::key::Band;
 

@@ -1,13 +1,12 @@
 //! Tables in a grid: where each starts and ends, and which row is its header.
 
+use super::draft::Piece;
 use super::keys::{follows, is_never, joins, whole};
-use super::{Piece, columns, die, header, reshape, unkeyed};
-use crate::convert::import::Reading;
+use super::{columns, header, reshape, unkeyed};
 use crate::convert::import::block::{Grid, GridRow, Line};
+use crate::convert::import::die;
+use crate::convert::import::reading::Reading;
 use crate::syntax::key::Band;
-
-/// No table has more columns, and every step below looks at each.
-pub const MOST_COLUMNS: usize = 1000;
 
 pub fn find(grid: Grid, reading: &Reading, pieces: &mut Vec<Piece>) {
     let has_header = grid.has_header && grid.rows.first().is_some_and(|row| row.filled().next().is_some());

@@ -1,7 +1,7 @@
 //! What the words at the top of a column say about it.
 
-use super::die;
 use crate::convert::import::block::{ends_sentence, has_word, is_among, words};
+use crate::convert::import::die;
 
 const ROLL_WORDS: &str = "roll rolls rolled die dice range total sum d";
 const COUNTING_WORDS: &str = "no nr num number n id index key result results score";

@@ -1,16 +1,14 @@
 //! Numbered tables among lines of text.
 
 use super::chain;
-use super::die::{self, Die};
+use super::draft::{Draft, NEARBY, Piece};
 use super::keys::{Mark, Opening, is_range, joins, whole};
 use super::numbered::{self, Numbered};
-use super::{Draft, Piece, crowded, header, tail};
+use super::{crowded, header, tail};
 use crate::convert::import::block::{Line, LineKind, ends_sentence};
+use crate::convert::import::die::{self, Die};
 use crate::convert::import::table::{Doubt, Row};
 use crate::syntax::key::Band;
-
-/// How many lines above a table may name its die.
-pub const NEARBY: usize = 4;
 
 pub fn find(lines: &[Line], pieces: &mut Vec<Piece>) {
     let numbered = numbered::among(lines);

@@ -4,7 +4,7 @@ mod bare;
 mod chain;
 mod columns;
 mod crowded;
-pub mod die;
+mod draft;
 mod grid;
 mod header;
 mod keys;
@@ -20,35 +20,11 @@ mod unkeyed;
 
 use std::mem::take;
 
-use super::Reading;
 use super::block::{Block, Grid, Line};
-use super::table::{Document, Doubt, Row};
+use super::reading::Reading;
+use super::table::Document;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
-
-enum Piece {
-    Prose(Line),
-    Table(Draft),
-}
-
-/// A table whose rows are known, but not yet its name or its die.
-#[derive(Default)]
-struct Draft {
-    key_header: String,
-    columns: Vec<String>,
-    rows: Vec<Row>,
-    /// What tells it from the other tables of the same grid.
-    variant: Option<String>,
-    /// It comes from the same grid as the table before.
-    shares_title: bool,
-    /// Nothing says that it is meant to be rolled.
-    is_incidental: bool,
-    /// `--column` has had its effect on it.
-    is_column_chosen: bool,
-    /// Text from among its rows that belongs to none.
-    asides: Vec<String>,
-    notes: Vec<String>,
-    doubt: Option<Doubt>,
-}
+use draft::Piece;
 
 pub fn tables(blocks: Vec<Block>, reading: &Reading) -> Fallible<Document> {
     let mut pieces = Vec::new();
@@ -60,8 +36,8 @@ pub fn tables(blocks: Vec<Block>, reading: &Reading) -> Fallible<Document> {
         match block {
             Gathered::Lines(lines) if reading.is_list() => pieces.extend(lines.into_iter().map(Piece::Prose)),
             Gathered::Lines(lines) => lines::find(&lines, &mut pieces),
-            Gathered::Grid(grid) if reshape::width(&grid.rows) > grid::MOST_COLUMNS => {
-                let message = format!("This table is past the limit of {} columns.", grid::MOST_COLUMNS);
+            Gathered::Grid(grid) if reshape::width(&grid.rows) > reshape::MOST_COLUMNS => {
+                let message = format!("This table is past the limit of {} columns.", reshape::MOST_COLUMNS);
                 return Err(Diagnostic::of_kind(Kind::Limit, message).help("Put each result on a row of its own."));
             }
             Gathered::Grid(grid) => grid::find(grid, reading, &mut pieces),

@@ -1,11 +1,14 @@
 //! Brings a grid's odd layouts to the usual one: keys down a column, and results beside them.
 
-use super::grid::MOST_COLUMNS;
+use super::header;
 use super::keys::{Opening, follows, is_never, is_range, joins, whole};
-use super::{die, header};
 use crate::convert::import::block::{GridRow, has_word};
+use crate::convert::import::die;
 use crate::convert::import::table::written_key;
 use crate::syntax::key::Band;
+
+/// No table has more columns, and every step looks at each.
+pub const MOST_COLUMNS: usize = 1000;
 
 pub fn width(rows: &[GridRow]) -> usize {
     rows.iter().map(|row| row.cells.len()).max().unwrap_or_default()

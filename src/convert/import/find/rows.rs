@@ -1,7 +1,8 @@
 //! The rows of a numbered table, once a grid's key column and result columns are known.
 
+use super::draft::Draft;
+use super::header;
 use super::keys::{is_never, whole};
-use super::{Draft, header};
 use crate::convert::import::block::GridRow;
 use crate::convert::import::table::{Doubt, Row};
 

@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::mem::take;
 
-use super::die::{self, Hints};
-use super::lines::NEARBY;
-use super::{Draft, Piece, header, keys, title};
-use crate::convert::import::Reading;
+use super::draft::{Draft, NEARBY, Piece};
+use super::{header, keys, title};
 use crate::convert::import::block::{Line, has_word, squash};
+use crate::convert::import::die::{self, Hints};
+use crate::convert::import::reading::Reading;
 use crate::convert::import::table::{Document, Row, Table};
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::dice::shows_nought_for_top;
 use crate::syntax::key::Band;
 
 /// What the page says above a table.
@@ -188,9 +189,11 @@ fn table(mut draft: Draft, above: &Above) -> Table {
 
 /// Sorts the rows, once the `0` of a d10 or a d100 has been read as its top face.
 fn put_in_order(rows: &mut [Row]) {
-    let top = rows.iter().flat_map(|row| &row.key).map(|band| band.to).max();
-    if let (Some(top @ (9 | 99)), Some(nought)) = (top, rows.iter_mut().find(|row| row.key == [Band::only(0)])) {
-        nought.key = vec![Band::only(top + 1)];
+    let top = rows.iter().flat_map(|row| &row.key).map(|band| band.to.saturating_add(1)).max();
+    if let Some(top) = top.filter(|&top| shows_nought_for_top(top))
+        && let Some(nought) = rows.iter_mut().find(|row| row.key == [Band::only(0)])
+    {
+        nought.key = vec![Band::only(top)];
     }
     rows.sort_by(|one, other| one.key.cmp(&other.key));
 }

@@ -1,9 +1,9 @@
 //! What a table is called, from the lines above it.
 
-use super::die::Die;
 use super::header;
 use super::keys::{Mark, Opening};
 use crate::convert::import::block::{Line, LineKind, ends_sentence, has_word, is_among, tidy, words};
+use crate::convert::import::die::Die;
 use crate::convert::import::row_text::without_links;
 
 const LONGEST: usize = 80;

@@ -1,8 +1,9 @@
 //! Grids with no keys, which are lists.
 
-use super::{Draft, Piece, header, reshape};
-use crate::convert::import::Reading;
+use super::draft::{Draft, Piece};
+use super::{header, reshape};
 use crate::convert::import::block::{GridRow, squash};
+use crate::convert::import::reading::Reading;
 use crate::convert::import::table::{Doubt, Row};
 
 pub fn find(mut rows: Vec<GridRow>, has_header: bool, reading: &Reading, pieces: &mut Vec<Piece>) {

@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use super::html::plain_text;
 use crate::convert::import::block::{is_among, link_end, tidy};
-use crate::convert::import::find::die::{self, Die, flat_die};
+use crate::convert::import::die::{self, Die};
 use crate::convert::import::table::{Document, Row, Table};
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::dice;
 use crate::limits;
 use crate::source::{Source, Span};
 use crate::syntax::key::Band;
@@ -99,7 +100,7 @@ fn table(found: RollTable) -> Fallible<Table> {
             (top, row.key) = (band.to, vec![band]);
             table.rows.push(row);
         }
-        table.die = Some(flat_die(top));
+        table.die = Some(dice::Die::Sides(top).to_string());
         table.notes.push("It has no formula, so its rows are numbered from their weights, as Foundry does.".to_owned());
         return Ok(table);
     }
@@ -130,7 +131,9 @@ fn number(value: &Value) -> Option<f64> {
 /// Foundry's `1d66` has 66 sides, and its `x` is our `!`.
 fn in_our_dice(formula: &str) -> String {
     match Die::parse(formula) {
-        Some((die, "")) if matches!(die.written.as_str(), "d66" | "d666") => flat_die(die.totals.to),
+        Some((die, "")) if matches!(die.written.as_str(), "d66" | "d666") => {
+            dice::Die::Sides(die.totals.to).to_string()
+        }
         Some((die, "")) => die.written,
         _ => formula.strip_suffix('x').map_or_else(|| tidy(formula).replace('\n', " "), |dice| format!("{dice}!")),
     }

@@ -23,7 +23,7 @@ pub fn read(source: &str) -> Fallible<Vec<Block>> {
     check_nesting(source)?;
     let page = Html::parse_document(source);
     let targets = link_targets(page.root_element());
-    Ok(Reader::blocks_of(page.root_element(), &targets))
+    Ok(ElementWalker::blocks_of(page.root_element(), &targets))
 }
 
 /// The words of a piece of HTML, a line for each paragraph.
@@ -88,16 +88,16 @@ fn flatten(blocks: Vec<Block>) -> String {
     tidy(&lines.collect::<Vec<_>>().join("\n"))
 }
 
-struct Reader<'a> {
+struct ElementWalker<'a> {
     targets: &'a HashMap<&'a str, String>,
     blocks: Vec<Block>,
     line: Line,
     open_items: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ElementWalker<'a> {
     fn blocks_of(element: ElementRef, targets: &'a HashMap<&'a str, String>) -> Vec<Block> {
-        let mut reader = Reader { targets, blocks: Vec::new(), line: Line::default(), open_items: 0 };
+        let mut reader = ElementWalker { targets, blocks: Vec::new(), line: Line::default(), open_items: 0 };
         reader.children(element);
         reader.end_line(true);
         reader.blocks
@@ -213,7 +213,7 @@ impl<'a> Reader<'a> {
                 }
                 let Some(cell) = cell else { break };
                 let span = |name| cell.attr(name).and_then(|span| span.parse().ok()).unwrap_or(1).clamp(1, WIDEST_SPAN);
-                let text = flatten(Reader::blocks_of(cell, self.targets));
+                let text = flatten(ElementWalker::blocks_of(cell, self.targets));
                 if span("rowspan") > 1 {
                     hanging.insert(cells.len(), (text.clone(), span("rowspan") - 1));
                 }

@@ -11,7 +11,7 @@ use crate::diagnostic::Fallible;
 
 pub fn read(source: &str) -> Fallible<Vec<Block>> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_WIKILINKS | Options::ENABLE_HEADING_ATTRIBUTES;
-    let mut reader = Reader { source, ..Reader::default() };
+    let mut reader = BlockBuilder { source, ..BlockBuilder::default() };
     for (event, range) in
         Parser::new_ext(source, options | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter()
     {
@@ -22,7 +22,7 @@ pub fn read(source: &str) -> Fallible<Vec<Block>> {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct BlockBuilder<'a> {
     source: &'a str,
     blocks: Vec<Block>,
     /// The line or cell being gathered.
@@ -37,7 +37,7 @@ struct Reader<'a> {
     html: String,
 }
 
-impl Reader<'_> {
+impl BlockBuilder<'_> {
     fn take_in(&mut self, event: Event, range: Range<usize>) -> Fallible<()> {
         if !matches!(event, Event::Html(_) | Event::Start(Tag::HtmlBlock) | Event::End(TagEnd::HtmlBlock)) {
             self.end_html()?;

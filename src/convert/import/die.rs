@@ -1,6 +1,7 @@
 //! Which die a table is rolled on. The keys decide, and what the page says must agree with them.
 
 use crate::convert::import::table::{Doubt, Row};
+use crate::dice::{self, shows_nought_for_top};
 use crate::source::{FileId, Source};
 use crate::syntax;
 use crate::syntax::ast::{Node, NodeKind};
@@ -186,12 +187,7 @@ pub fn choose(rows: &[Row], hints: &Hints) -> (String, Option<Doubt>) {
 
 /// 0 to 9 or 00 to 99, as some dice are printed. The language reads that 0 as the top face.
 fn is_from_nought(covered: Band) -> bool {
-    covered.from == 0 && matches!(covered.to, 9 | 99 | 999)
-}
-
-/// One die with this many sides. A plain `d66` would be read as digits.
-pub fn flat_die(sides: i64) -> String {
-    if matches!(sides, 66 | 666) { format!("d({sides})") } else { format!("d{sides}") }
+    covered.from == 0 && shows_nought_for_top(covered.to.saturating_add(1))
 }
 
 fn from_keys(covered: Band) -> Option<String> {
@@ -199,7 +195,7 @@ fn from_keys(covered: Band) -> Option<String> {
     covered.lower_end().and(covered.upper_end())?;
     match from {
         0 if is_from_nought(covered) => Some(format!("d{}", to + 1)),
-        1 => Some(flat_die(to)),
+        1 => Some(dice::Die::Sides(to).to_string()),
         2..=5 if to % from == 0 && to / from > 3 && USUAL_SIDES.contains(&(to / from)) => {
             Some(format!("{from}d{}", to / from))
         }
