@@ -11,10 +11,11 @@ import { attempt, project, tumble } from "./support.mjs";
 const SEEDS = [1, 2, 2 ** 48 - 1];
 const FOLDERS = ["tests/language", "tables", "examples"];
 
-const builds = { committed: join(project, "src/web/engine.wasm.lzma"), fresh: process.env.FRESH_ENGINE };
+const builds = { committed: join(project, "src/web/engine.wasm.xz"), fresh: process.env.FRESH_ENGINE };
 const engines = [];
 for (const [build, path] of Object.entries(builds).filter(([, path]) => path)) {
-  engines.push([build, await instantiate(await WebAssembly.compile(unpack(readFileSync(path, "base64"))))]);
+  const bytes = await unpack(readFileSync(path, "base64")).arrayBuffer();
+  engines.push([build, await instantiate(await WebAssembly.compile(bytes))]);
 }
 
 const read = (path) => readFileSync(join(project, path), "utf8");

@@ -78,7 +78,7 @@ export async function result(entry) {
 
 /** What axe finds wrong with the page for screen readers, keyboards and poor sight. */
 export async function barriers(page, scope = "html") {
-  await page.evaluate(readFileSync(new URL("node_modules/axe-core/axe.min.js", import.meta.url), "utf8"));
+  await page.evaluate(readFileSync(join(project, "node_modules/axe-core/axe.min.js"), "utf8"));
   const { violations } = await page.evaluate((scope) => window.axe.run(scope), scope);
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }

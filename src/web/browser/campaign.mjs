@@ -35,9 +35,9 @@ export class Campaign {
   /** @returns {Promise<Engine>} */
   async #start() {
     const { files, names } = this.#kit;
-    this.#module ??= WebAssembly.compile(unpack(this.#kit.engine));
-    const library = JSON.parse(new TextDecoder().decode(unpack(this.#kit.library)));
+    this.#module ??= unpack(this.#kit.engine).arrayBuffer().then(WebAssembly.compile);
     const engine = await instantiate(await this.#module);
+    const library = await unpack(this.#kit.library).json();
     const opened = engine({ open: { files, library, names } });
     if (!opened.ready) return () => opened;
     for (const roll of this.#history) engine({ roll });

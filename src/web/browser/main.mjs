@@ -1,6 +1,6 @@
 // Runs once for each export on a page, from the script at its end.
 
-/** @import { Cargo } from "./roller.mjs" */
+/** @import { Payload } from "./roller.mjs" */
 import { element } from "./dom.mjs";
 import { Roller } from "./roller.mjs";
 
@@ -26,11 +26,11 @@ const host = document.currentScript?.parentElement;
 const root = host?.querySelector(".tumble-sheet");
 const data = host?.querySelector("script[data-tumble]")?.textContent;
 if (host && root && data) {
-  /** @type {Cargo} */
-  const cargo = JSON.parse(data);
-  if (cargo.style) isolate(root, host, cargo.style);
-  const roller = new Roller(root, cargo);
-  const follow = () => roller.followLink(!cargo.style);
+  /** @type {Payload} */
+  const payload = JSON.parse(data);
+  if (payload.style) isolate(root, host, payload.style);
+  const roller = new Roller(root, payload);
+  const follow = () => roller.followLink(!payload.style);
   addEventListener("hashchange", follow);
   follow();
 }

@@ -11,7 +11,7 @@ import { centre, Section } from "./section.mjs";
 
 /**
  * What an export carries beside its markup. Only a snippet has `style`.
- * @typedef {Kit & { edition: string, controls: Controls[], style: string | null }} Cargo
+ * @typedef {Kit & { edition: string, controls: Controls[], style: string | null }} Payload
  */
 
 const MOST_RECENT = 20;
@@ -29,20 +29,20 @@ export class Roller {
 
   /**
    * @param {Element} root
-   * @param {Cargo} cargo
+   * @param {Payload} payload
    */
-  constructor(root, cargo) {
-    this.#edition = cargo.edition;
-    this.#campaign = new Campaign(cargo);
+  constructor(root, payload) {
+    this.#edition = payload.edition;
+    this.#campaign = new Campaign(payload);
     root.querySelectorAll(".entry").forEach((entry, index) => {
-      const controls = cargo.controls[index];
+      const controls = payload.controls[index];
       if (controls) this.#sections.set(controls.name, new Section(entry, controls, (own) => this.#press(own)));
     });
     const again = button("Start again", "quiet", () => this.#startAgain());
     this.#panel.append(element("div", { className: "heading" }, element("h2", {}, "Recent results"), again));
     this.#panel.append(this.#recent);
     root.querySelector(".entries")?.after(this.#panel, this.#status);
-    root.querySelector(".credits")?.append(...cargo.files.map(downloadButton));
+    root.querySelector(".credits")?.append(...payload.files.map(downloadButton));
     root.addEventListener("click", (event) => followReference(root, event));
     // A blog's other readers should not pay for an engine that they never use.
     for (const sign of ["pointerover", "focusin"]) {

@@ -3,10 +3,11 @@
 use indexmap::IndexSet;
 use maud::{Markup, html};
 
-use super::sheet::{Entry, Sheet};
+use super::sheet::{Rollable, Sheet};
 use crate::convert::export::anchor;
 use crate::convert::export::html::phrase;
 use crate::convert::export::table::{Row, Table, credit_fields};
+use crate::odds::percent;
 use crate::syntax::ast::Credits;
 
 /// A table with more rows than this scrolls in a box of its own.
@@ -68,7 +69,7 @@ fn prose(text: &str) -> Markup {
     }
 }
 
-fn entry(entry: &Entry, setting: Setting) -> Markup {
+fn entry(entry: &Rollable, setting: Setting) -> Markup {
     html! {
         section.entry id=(anchor(&entry.title)) {
             div.heading {
@@ -111,15 +112,9 @@ fn rows(table: &Table, has_fixed_chances: bool) -> Markup {
     }
 }
 
-/// Two figures or so, and never 0% or 100% for what is neither.
+/// Two figures or so.
 fn percentage(chance: f64) -> String {
-    let percent = chance * 100.0;
-    match percent {
-        _ if percent > 0.0 && percent < 0.05 => "<0.1%".to_owned(),
-        _ if percent > 99.5 && percent < 100.0 => ">99%".to_owned(),
-        ..10.0 => format!("{}%", (percent * 10.0).round() / 10.0),
-        _ => format!("{}%", percent.round()),
-    }
+    if chance == 0.0 { "0%".to_owned() } else { percent(chance, usize::from(chance < 0.1)).replace(".0%", "%") }
 }
 
 fn credit(credits: &Credits) -> Option<Markup> {

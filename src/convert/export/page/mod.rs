@@ -2,8 +2,8 @@
 //!
 //! The markup holds only the tables, so that they show without scripts. The script adds the controls.
 
-mod cargo;
 mod markup;
+mod payload;
 mod sheet;
 
 use std::io;
@@ -21,19 +21,7 @@ const CONTROLS_STYLE: &str = include_str!("../../../web/browser/controls.css");
 const PRINT_STYLE: &str = include_str!("../../../web/browser/print.css");
 const PAGE_STYLE: &str = include_str!("../../../web/browser/page.css");
 const SNIPPET_STYLE: &str = include_str!("../../../web/browser/snippet.css");
-
-/// Each comes after those that it imports.
-const MODULES: [&str; 9] = [
-    include_str!("../../../web/browser/dom.mjs"),
-    include_str!("../../../web/browser/unpack.mjs"),
-    include_str!("../../../web/browser/engine.mjs"),
-    include_str!("../../../web/browser/campaign.mjs"),
-    include_str!("../../../web/browser/link.mjs"),
-    include_str!("../../../web/browser/result.mjs"),
-    include_str!("../../../web/browser/section.mjs"),
-    include_str!("../../../web/browser/roller.mjs"),
-    include_str!("../../../web/browser/main.mjs"),
-];
+const SCRIPT: &str = include_str!("../../../web/script.min.js");
 
 /// One HTML file that needs nothing else.
 pub fn page(sheet: &Sheet) -> io::Result<String> {
@@ -75,15 +63,7 @@ fn style(own: &str) -> String {
 
 fn scripts(sheet: &Sheet, style: Option<String>) -> io::Result<Markup> {
     Ok(html! {
-        script type="application/json" data-tumble { (PreEscaped(cargo::json(sheet, style)?)) }
-        script { (PreEscaped(program())) }
+        script type="application/json" data-tumble { (PreEscaped(payload::json(sheet, style)?)) }
+        script { (PreEscaped(SCRIPT)) }
     })
-}
-
-/// The modules as one script with no global names. It is one line, since blogs turn line breaks into markup.
-fn program() -> String {
-    let lines = MODULES.iter().flat_map(|module| module.lines()).map(str::trim);
-    let code = lines.filter(|line| !line.starts_with("//") && !line.starts_with("import "));
-    let code: Vec<&str> = code.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
-    format!("(() => {{ \"use strict\"; {} }})();", code.join(" "))
 }

@@ -18,7 +18,7 @@ pub struct Sheet {
     pub(super) title: String,
     /// Those of the file, and then of all that it uses.
     pub(super) credits: Vec<Credits>,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<Rollable>,
     /// The name and help of each of the file's effects that has help, and is not hidden.
     pub(super) effects: Vec<(String, String)>,
     /// Its name, with no folder, and its text.
@@ -28,7 +28,7 @@ pub struct Sheet {
 }
 
 /// A table or a procedure.
-pub(super) struct Entry {
+pub(super) struct Rollable {
     /// What it is called at the prompt.
     pub name: String,
     pub title: String,
@@ -73,23 +73,23 @@ impl Sheet {
     }
 }
 
-fn entries(program: &Program, wanted: &[CallableId]) -> Vec<Entry> {
+fn entries(program: &Program, wanted: &[CallableId]) -> Vec<Rollable> {
     let (ids, document) = Exporter { program, world: &World::default() }.plain_tables(wanted);
     let mut tables: HashMap<CallableId, Table> = ids.iter().copied().zip(document.tables).collect();
     let shown: Map<CallableId, ()> = wanted.iter().chain(&ids).map(|&id| (id, ())).collect();
     let entry = |id| {
         let callable = program.callables.get(id)?;
         let module = program.module(callable.about.span.file)?;
-        Some(Entry::new(callable, module, tables.remove(&id)))
+        Some(Rollable::new(callable, module, tables.remove(&id)))
     };
     shown.into_keys().filter_map(entry).collect()
 }
 
-impl Entry {
-    fn new(callable: &Callable, module: &Module, table: Option<Table>) -> Entry {
+impl Rollable {
+    fn new(callable: &Callable, module: &Module, table: Option<Table>) -> Rollable {
         let (name, kind) = (&callable.about.name, callable.signature.kind);
         let draw = callable.table().map(|table| &table.draw);
-        Entry {
+        Rollable {
             name: if module.origin == Origin::User {
                 name.to_string()
             } else {

@@ -12,7 +12,7 @@ use crate::source::Source;
 const MARK: &str = "data-tumble";
 
 #[derive(Deserialize)]
-struct Cargo {
+struct Payload {
     /// Each one's name and text.
     files: Vec<(String, String)>,
 }
@@ -26,11 +26,11 @@ pub fn carried_file(source: &Source) -> Fallible<Option<String>> {
     let (page, mut files) = (Html::parse_document(&source.text), IndexSet::new());
     let elements = page.root_element().descendent_elements();
     for script in elements.filter(|element| element.value().name() == "script" && element.attr(MARK).is_some()) {
-        let cargo: Cargo = serde_json::from_str(&script.text().collect::<String>()).map_err(|_| {
+        let payload: Payload = serde_json::from_str(&script.text().collect::<String>()).map_err(|_| {
             Diagnostic::new(format!("{} was made by Tumble, but the file inside it is damaged.", source.name))
                 .help("Save the whole page again, or press its Download button.")
         })?;
-        files.extend(cargo.files);
+        files.extend(payload.files);
     }
     if files.len() > 1 {
         let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();

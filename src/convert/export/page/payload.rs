@@ -4,21 +4,21 @@ use std::io::{self, Write};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use lzma_rust2::{LzmaOptions, LzmaWriter};
+use lzma_rust2::{CheckType, XzOptions, XzWriter};
 use serde_json::{Value, json};
 
-use super::sheet::{Entry, Sheet, heading};
+use super::sheet::{Rollable, Sheet, heading};
 use crate::name::stable_hash;
 use crate::program::definition::{CallableKind, Parameter};
 
-const ENGINE: &[u8] = include_bytes!("../../../web/engine.wasm.lzma");
+const ENGINE: &[u8] = include_bytes!("../../../web/engine.wasm.xz");
 
-/// The `Cargo` of `browser/roller.mjs`, safe to put inside a `<script>`.
+/// The `Payload` of `browser/roller.mjs`, safe to put inside a `<script>`.
 pub fn json(sheet: &Sheet, style: Option<String>) -> io::Result<String> {
     let names: Vec<&str> = sheet.entries.iter().map(|entry| entry.name.as_str()).collect();
     let texts = std::iter::once(&sheet.file).chain(&sheet.library).map(|(_, text)| text.as_str());
     let edition = stable_hash(&texts.chain(names.iter().copied()).collect::<String>());
-    let cargo = json!({
+    let payload = json!({
         "files": [&sheet.file],
         "library": BASE64_STANDARD.encode(packed(&serde_json::to_vec(&sheet.library)?)?),
         "names": names,
@@ -27,18 +27,19 @@ pub fn json(sheet: &Sheet, style: Option<String>) -> io::Result<String> {
         "engine": BASE64_STANDARD.encode(ENGINE),
         "style": style,
     });
-    Ok(serde_json::to_string(&cargo)?.replace('<', "\\u003c"))
+    Ok(serde_json::to_string(&payload)?.replace('<', "\\u003c"))
 }
 
-/// In the one form that `browser/unpack.mjs` reads.
 fn packed(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let options = LzmaOptions { lc: 3, lp: 0, pb: 0, dict_size: 1 << 18, ..LzmaOptions::with_preset(6) };
-    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, None)?;
+    // The browser's decoder knows no other check.
+    let mut options = XzOptions { check_type: CheckType::Crc32, ..XzOptions::with_preset(6) };
+    options.lzma_options.dict_size = 1 << 18;
+    let mut writer = XzWriter::new(Vec::new(), options)?;
     writer.write_all(bytes)?;
     writer.finish()
 }
 
-fn controls(entry: &Entry) -> Value {
+fn controls(entry: &Rollable) -> Value {
     let verb = match entry.kind {
         CallableKind::Table | CallableKind::Procedure => "Roll",
         CallableKind::Deck => "Draw",
