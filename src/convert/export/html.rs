@@ -1,6 +1,6 @@
 //! HTML with no scripts and no styles, which every blog accepts.
 
-use maud::{DOCTYPE, Markup, html};
+use maud::{DOCTYPE, Html, html};
 
 use super::anchor;
 use super::table::{Document, Piece, Table};
@@ -29,7 +29,7 @@ pub fn write(document: &Document) -> String {
     page.into_string()
 }
 
-fn table(table: &Table) -> Markup {
+fn table(table: &Table) -> Html {
     let headings = table.headings();
     html! {
         h2 id=(anchor(&table.name)) { (table.name) } "\n"
@@ -59,7 +59,7 @@ fn table(table: &Table) -> Markup {
     }
 }
 
-pub fn phrase(pieces: &[Piece]) -> Markup {
+pub fn phrase(pieces: &[Piece]) -> Html {
     html! {
         @for piece in pieces {
             @match piece {
@@ -72,7 +72,7 @@ pub fn phrase(pieces: &[Piece]) -> Markup {
 }
 
 /// Text that keeps its line breaks.
-pub fn lines(text: &str) -> Markup {
+pub fn lines(text: &str) -> Html {
     html! {
         @for (index, line) in text.split('\n').enumerate() {
             @if index > 0 { br; }

@@ -1,6 +1,6 @@
 //! A chart as a picture. It has no script, style sheet or outside font, so that a blog leaves it whole.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::{Chart, Line};
 
@@ -78,7 +78,7 @@ impl Columns {
         lines.iter().flat_map(|line| &line.bars).any(|bar| !bar.at_least.is_empty())
     }
 
-    fn draw(&self, line: &Line, top: usize) -> Markup {
+    fn draw(&self, line: &Line, top: usize) -> Html {
         let middle = top + line.bars.len() * BAR_HEIGHT / 2 + 4;
         html! {
             text x=(self.label_end) y=(middle) text-anchor="end" { (cropped(&line.label, 40)) }

@@ -1,7 +1,7 @@
 //! The tables and the credits, as HTML.
 
 use indexmap::IndexSet;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::sheet::{Rollable, Sheet};
 use crate::convert::export::anchor;
@@ -22,9 +22,9 @@ pub enum Setting {
     Post,
 }
 
-pub fn body(sheet: &Sheet, setting: Setting) -> Markup {
+pub fn body(sheet: &Sheet, setting: Setting) -> Html {
     let own = sheet.credits.first();
-    let credits: IndexSet<String> = sheet.credits.iter().filter_map(credit).map(Markup::into_string).collect();
+    let credits: IndexSet<String> = sheet.credits.iter().filter_map(credit).map(Html::into_string).collect();
     html! {
         div.masthead {
             @match setting {
@@ -47,11 +47,11 @@ pub fn body(sheet: &Sheet, setting: Setting) -> Markup {
                 }
             }
         }
-        div.credits { @for line in credits { (maud::PreEscaped(line)) } }
+        div.credits { @for line in credits { (Html::from_already_escaped(line)) } }
     }
 }
 
-fn name(name: &str, setting: Setting) -> Markup {
+fn name(name: &str, setting: Setting) -> Html {
     html! {
         @match setting {
             Setting::Page => h2.name { (name) },
@@ -61,7 +61,7 @@ fn name(name: &str, setting: Setting) -> Markup {
 }
 
 /// A comment's words, in which backticks mark code.
-fn prose(text: &str) -> Markup {
+fn prose(text: &str) -> Html {
     html! {
         @for (index, part) in text.split('`').enumerate() {
             @if index % 2 == 0 { (part) } @else { code { (part) } }
@@ -69,7 +69,7 @@ fn prose(text: &str) -> Markup {
     }
 }
 
-fn entry(entry: &Rollable, setting: Setting) -> Markup {
+fn entry(entry: &Rollable, setting: Setting) -> Html {
     html! {
         section.entry id=(anchor(&entry.title)) {
             div.heading {
@@ -86,7 +86,7 @@ fn entry(entry: &Rollable, setting: Setting) -> Markup {
     }
 }
 
-fn rows(table: &Table, has_fixed_chances: bool) -> Markup {
+fn rows(table: &Table, has_fixed_chances: bool) -> Html {
     let headings = table.headings();
     let total: f64 = table.rows.iter().map(|row| row.weight() as f64).sum();
     // Where the rows are all alike, the die says as much.
@@ -117,7 +117,7 @@ fn percentage(chance: f64) -> String {
     if chance == 0.0 { "0%".to_owned() } else { percent(chance, usize::from(chance < 0.1)).replace(".0%", "%") }
 }
 
-fn credit(credits: &Credits) -> Option<Markup> {
+fn credit(credits: &Credits) -> Option<Html> {
     let is_address = |text: &str| ["https://", "http://"].iter().any(|scheme| text.starts_with(scheme));
     // A title alone credits nobody.
     credits.author.as_ref().or(credits.source.as_ref()).or(credits.license.as_ref())?;

@@ -8,7 +8,7 @@ mod sheet;
 
 use std::io;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 pub use sheet::Sheet;
 
@@ -33,7 +33,7 @@ pub fn page(sheet: &Sheet) -> io::Result<String> {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { (sheet.title) }
-                style { (PreEscaped(style(PAGE_STYLE))) }
+                style { (Html::from_already_escaped(style(PAGE_STYLE))) }
             }
             body {
                 main.tumble-sheet { (markup::body(sheet, markup::Setting::Page)) }
@@ -61,9 +61,9 @@ fn style(own: &str) -> String {
     [SHEET_STYLE, CONTROLS_STYLE, own, PRINT_STYLE].concat().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn scripts(sheet: &Sheet, style: Option<String>) -> io::Result<Markup> {
+fn scripts(sheet: &Sheet, style: Option<String>) -> io::Result<Html> {
     Ok(html! {
-        script type="application/json" data-tumble { (PreEscaped(payload::json(sheet, style)?)) }
-        script { (PreEscaped(SCRIPT)) }
+        script type="application/json" data-tumble { (Html::from_already_escaped(payload::json(sheet, style)?)) }
+        script { (Html::from_already_escaped_const(SCRIPT)) }
     })
 }
