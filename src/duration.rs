@@ -1,7 +1,5 @@
 //! Lengths of game time.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Fallible;
@@ -74,25 +72,33 @@ impl Duration {
     }
 
     /// In its own unit where that fits ("3 rounds"), and otherwise in parts ("2 hours 5 minutes").
-    pub fn in_words(self, round_seconds: i64) -> impl fmt::Display {
-        fmt::from_fn(move |out| {
-            let part = |out: &mut fmt::Formatter, count: i64, unit: Unit| {
-                write!(out, "{count} {}{}", unit.name(), if count == 1 { "" } else { "s" })
-            };
-            let size = self.unit.seconds(round_seconds);
-            if self.seconds % size == 0 && self.seconds / size < 100 {
-                return part(out, self.seconds / size, self.unit);
+    pub fn in_words(self, round_seconds: i64) -> String {
+        let mut words = String::new();
+        self.write_to(&mut words, round_seconds);
+        words
+    }
+
+    pub fn write_to(self, text: &mut String, round_seconds: i64) {
+        let mut part = |before: &str, count: i64, unit: Unit| {
+            text.extend([
+                before,
+                itoa::Buffer::new().format(count),
+                " ",
+                unit.name(),
+                if count == 1 { "" } else { "s" },
+            ]);
+        };
+        let size = self.unit.seconds(round_seconds);
+        if self.seconds % size == 0 && self.seconds / size < 100 {
+            return part("", self.seconds / size, self.unit);
+        }
+        let (mut left, mut separator) = (self.seconds, "");
+        for unit in [Unit::Day, Unit::Hour, Unit::Minute, Unit::Second] {
+            let size = unit.seconds(round_seconds);
+            if left / size != 0 {
+                part(std::mem::replace(&mut separator, " "), left / size, unit);
+                left %= size;
             }
-            let (mut left, mut separator) = (self.seconds, "");
-            for unit in [Unit::Day, Unit::Hour, Unit::Minute, Unit::Second] {
-                let size = unit.seconds(round_seconds);
-                if left / size != 0 {
-                    out.write_str(std::mem::replace(&mut separator, " "))?;
-                    part(out, left / size, unit)?;
-                    left %= size;
-                }
-            }
-            Ok(())
-        })
+        }
     }
 }

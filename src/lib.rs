@@ -76,9 +76,10 @@ pub use cli::main as run_command_line;
 pub use diagnostic::Kind;
 pub use dice::{Face, Fate};
 pub use error::{Error, Place, Problem};
-pub use eval::{Applied, Event, Passage, Step};
+pub use eval::{Applied, Draw, Event, Fell, Passage, Step};
 pub use number::{Fraction, Number};
 pub use odds::{Method, Odds, Possibility};
 pub use session::{Game, Outcome, Scalar};
 #[cfg(feature = "cli")]
 pub use syntax::format::format;
+pub use world::{Mark, MarkKind};

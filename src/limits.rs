@@ -80,10 +80,23 @@ pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     if cfg!(target_arch = "wasm32") { work() } else { stacker::maybe_grow(STACK_ROOM, 8 * STACK_ROOM, work) }
 }
 
-/// Whether there is that room already.
+/// Where the top of the stack is. It grows downwards.
 #[inline]
-pub fn has_stack() -> bool {
-    cfg!(target_arch = "wasm32") || stacker::remaining_stack().is_some_and(|left| left >= STACK_ROOM)
+pub fn stack_address() -> usize {
+    let here = 0_u8;
+    std::ptr::from_ref(&here).addr()
+}
+
+/// How far the stack can grow and still have that room, if it has it now.
+pub fn stack_floor() -> Option<usize> {
+    Some(stack_address().saturating_sub(stacker::remaining_stack()?.checked_sub(STACK_ROOM)?))
+}
+
+/// How far any thread's stack can grow. Asking the system is slow the first time, and most commands never need to.
+#[inline]
+pub fn sure_stack_floor() -> usize {
+    const SURE: usize = if cfg!(debug_assertions) { 0 } else { 16 << 10 };
+    if cfg!(target_arch = "wasm32") { 0 } else { stack_address().saturating_sub(SURE) }
 }
 
 /// The work left for one result.

@@ -101,7 +101,7 @@ fn stream(series: &mut Series, arguments: &Arguments) -> Result<String, Failure>
 
 /// Fills the page with up to `most` results, and gives how many. A result that fails leaves nothing on it.
 fn batch(series: &mut Series, arguments: &Arguments, most: u64) -> Result<u64, Failure> {
-    let mut done = series.run_directly(most, BATCH_BYTES)?;
+    let mut done = 0;
     while done < most && series.machine.page.text.len() < BATCH_BYTES {
         if arguments.campaign.is_none() {
             series.rewind();

@@ -6,7 +6,7 @@ use crate::limits::Budget;
 use crate::number::overflow;
 
 /// One die as it ended up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Face {
     /// Its value, after any clamping, compounding or penetration.
     pub value: i64,
@@ -17,7 +17,8 @@ pub struct Face {
 }
 
 /// What became of a die.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Fate {
     /// It counts.
     Kept,

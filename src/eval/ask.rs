@@ -46,7 +46,7 @@ impl Question {
     /// What an answer means, or what is wrong with it.
     pub fn read(&self, answer: &str) -> Fallible<Value> {
         let (answer, default) = (answer.trim(), &self.values[self.usual]);
-        let (value, wanted) = match default.essence() {
+        let (value, wanted) = match default.compared() {
             _ if answer.is_empty() => return Ok(default.clone()),
             _ if !self.options.is_empty() => {
                 (self.option(answer), format!("one of these: {}", self.options.join(", ")))
@@ -80,8 +80,8 @@ impl Question {
 
 impl<'a> Machine<'a> {
     pub(super) fn ask(&mut self, question: &'a Expr, default: &'a Expr) -> Fallible<Value> {
-        let (text, value) = (self.words(question)?, self.settled(default)?);
-        if !matches!(value.essence(), Value::Truth(_) | Value::Number(_) | Value::Text(_)) {
+        let (text, value) = (self.words(question)?.to_string(), self.settled(default)?);
+        if !matches!(value.compared(), Value::Truth(_) | Value::Number(_) | Value::Text(_)) {
             return Err(self
                 .wrong_kind("`yes`, `no`, a number or text", &value)
                 .at(default.span)
@@ -102,11 +102,11 @@ impl<'a> Machine<'a> {
         options: &'a Expr,
         default: Option<&'a Expr>,
     ) -> Fallible<Value> {
-        let (text, values) = (self.words(question)?, self.items(options)?);
+        let (text, values) = (self.words(question)?.to_string(), self.items(options)?);
         let mut names = Vec::with_capacity(values.len());
         for value in &values {
             self.spend(2)?;
-            names.push(self.printed(value.essence())?);
+            names.push(self.printed(value.compared())?.to_string());
         }
         let usual = default.map_or(Ok(0), |default| self.position_among(&names, default))?;
         let default = names.get(usual).ok_or_else(|| empty_list().at(options.span))?.clone();
@@ -114,7 +114,7 @@ impl<'a> Machine<'a> {
     }
 
     fn position_among(&mut self, names: &[String], default: &'a Expr) -> Fallible<usize> {
-        let wanted = self.settled(default)?.essence().to_text(&self.world);
+        let wanted = self.settled(default)?.compared().to_text(&self.world);
         names.iter().position(|name| *name == wanted).ok_or_else(|| {
             Diagnostic::new(format!("The default, `{wanted}`, is not one of the options."))
                 .at(default.span)
@@ -123,7 +123,7 @@ impl<'a> Machine<'a> {
     }
 
     fn put(&mut self, question: Question) -> Fallible<Value> {
-        self.surprises += 1;
+        self.times_drawn += 1;
         self.spend(10 + question.default.len() / 8)?;
         let lines = self.page.finished_lines();
         self.answers.hear(lines);
@@ -133,12 +133,12 @@ impl<'a> Machine<'a> {
             .pop_front()
             .map_or_else(|| self.answers.answer(&question), |rigged| Ok(Some(rigged)))?;
         if answer.is_none() {
-            self.record.assumed.insert(format!("({} Assumed: {}.)", question.text, question.default), ());
+            self.record.used().assumed.insert(format!("({} Assumed: {}.)", question.text, question.default), ());
         }
         let value = question.read(answer.as_deref().unwrap_or_default())?;
         self.trace(|machine| Event::Answer {
             question: question.text,
-            answer: value.essence().to_text(&machine.world),
+            answer: value.compared().to_text(&machine.world),
         })?;
         Ok(value)
     }

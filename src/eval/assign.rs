@@ -54,6 +54,7 @@ impl<'a> Machine<'a> {
             actor: owner,
             in_text: self.frame.in_text,
             bearing: self.frame.bearing,
+            step: self.frame.step,
             ..Frame::TOP
         };
         self.within(&setting.about, frame, |machine| machine.eval(&start.code))
@@ -104,7 +105,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn keepable(&self, value: Value) -> Fallible<Value> {
-        if value == Value::Nothing { Err(self.wrong_kind("a value", &value)) } else { Ok(value) }
+        if matches!(value, Value::Nothing) { Err(self.wrong_kind("a value", &value)) } else { Ok(value) }
     }
 
     pub(super) fn changed(&mut self, old: Value, change: Change) -> Fallible<Value> {

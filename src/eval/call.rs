@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::draw::{Aim, Drawing};
-use super::page::Gap;
+use super::page::{Gap, Joining};
 use super::record::Event;
 use super::restriction::Restriction;
 use super::{Frame, Machine};
@@ -36,26 +36,34 @@ struct Prepared {
 }
 
 impl<'a> Machine<'a> {
+    /// A table that keeps no state, rolled with nothing asked of it and nobody watching, needs no frame.
     #[inline]
-    pub(super) fn call(&mut self, call: &'a Call, want: Want) -> Fallible<Value> {
-        match (want == Want::Printed).then(|| self.show_directly(call)).flatten() {
-            Some(shown) => shown.and_then(|()| self.spend(1)).map(|()| Value::Nothing),
-            None => self.call_in_full(call, want),
+    pub(super) fn print_call(&mut self, call: &'a Call) -> Fallible<()> {
+        match self.program.callables.get(call.callee) {
+            Some(Callable { body: Body::Table(table), about, .. })
+                if call.is_bare() && !table.keeps_state && !self.is_watched =>
+            {
+                self.clear_stand_ins();
+                self.inside(about, |machine| {
+                    machine.own_roll(table).and_then(|landing| machine.print_row(table, landing.row))
+                })
+            }
+            _ => self.call(call, Want::Printed).map(drop),
         }
     }
 
     #[inline(never)]
-    fn call_in_full(&mut self, call: &'a Call, want: Want) -> Fallible<Value> {
+    pub(super) fn call(&mut self, call: &'a Call, want: Want) -> Fallible<Value> {
         let callee = self.program.callables.get(call.callee).ok_or_else(super::missing_declaration)?;
         let prepared = self.prepare(call, callee)?;
         if !callee.is_procedure() && want != Want::EveryRow {
-            self.browse();
+            self.clear_stand_ins();
         }
         let mut restriction = Restriction {
             deck: (callee.signature.kind == CallableKind::Deck && want != Want::EveryRow).then_some(call.callee),
             own_row: call.avoids_own_row.then_some(self.frame.row),
             taken: prepared.is_unique.then(Map::default),
-            filter: call.filter.as_ref().map(|filter| (filter, self.frame)),
+            filter: call.filter.as_deref().map(|filter| (filter, self.frame)),
         };
         match prepared.count {
             Some(count) if want != Want::EveryRow => {
@@ -161,7 +169,10 @@ impl<'a> Machine<'a> {
             Body::Table(_) => Event::Table { name: callee.about.name.clone(), total: 0, row: 0, text: String::new() },
             Body::Procedure(_) => Event::Procedure { name: callee.about.name.clone() },
         })?;
-        self.within(&callee.about, prepared.frame, |machine| {
+        if let Some(traced) = step.and_then(|step| self.record.steps.get_mut(step)) {
+            traced.table = callee.table().map(|_| call.callee);
+        }
+        self.within(&callee.about, Frame { step, ..prepared.frame }, |machine| {
             machine.fill_defaults(call, callee)?;
             let table = match &callee.body {
                 Body::Procedure(body) => return machine.procedure(body, want),
@@ -175,7 +186,7 @@ impl<'a> Machine<'a> {
                 return machine.survey_table(call, drawing, want);
             }
             let landing = machine.draw(drawing)?;
-            machine.run_row(callee, table, landing, call.column, want, step)
+            machine.run_row(drawing, landing, call.column, want, step)
         })
     }
 
@@ -197,31 +208,25 @@ impl<'a> Machine<'a> {
             return Err(Diagnostic::new(message)
                 .help("Ask for fewer, add rows, or write `x` in place of `unique` to allow repeats."));
         }
-        let (arguments, mut results) = (self.locals.split_off(prepared.frame.base), List::default());
-        for _ in 0..count {
-            self.spend(1 + arguments.len())?;
-            self.locals.extend_from_slice(&arguments);
-            let mut once = |machine: &mut Self, want| machine.once(call, callee, prepared, restriction, want);
-            // Results that are only to be joined into text need no fields.
-            let result = if want == Want::Printed {
-                Value::text(self.capture(|machine| once(machine, want))?.0)
-            } else {
-                once(self, want)?
-            };
-            results.push(result)?;
-        }
-        let results = Value::List(Arc::new(results));
+        let arguments = self.locals.split_off(prepared.frame.base);
+        let mut once = |machine: &mut Self| {
+            machine.spend(2 + arguments.len())?;
+            machine.locals.extend_from_slice(&arguments);
+            machine.once(call, callee, prepared, restriction, want)
+        };
         if want == Want::Printed {
-            self.write_value(&results)?;
+            return self.joined(Joining::List, 0..count, |machine, _| once(machine).map(drop)).map(|()| Value::Nothing);
         }
-        Ok(results)
+        let mut results = List::default();
+        (0..count).try_for_each(|_| results.push(once(self)?))?;
+        Ok(Value::List(Arc::new(results)))
     }
 
     #[inline]
     fn fill_defaults(&mut self, call: &'a Call, callee: &'a Callable) -> Fallible<()> {
         for (slot, default) in callee.defaults.iter().enumerate() {
             if let Some(default) = default
-                && *self.local(slot) == Value::Nothing
+                && matches!(self.local(slot), Value::Nothing)
                 && call.argument(Role::Parameter(slot)).is_none()
             {
                 *self.local(slot) = self.eval(default)?;
@@ -242,13 +247,13 @@ impl<'a> Machine<'a> {
 
     /// A table rolled at the prompt finds the stand-ins with no effects on them.
     #[inline]
-    pub(super) fn browse(&mut self) {
-        if !self.is_browsing || !self.running.is_empty() {
+    pub(super) fn clear_stand_ins(&mut self) {
+        if !self.running.is_empty() || !self.is_command {
             return;
         }
         for id in CreatureId::STAND_INS {
             if !self.world.creature(id).effects.is_empty() {
-                self.world.to_mut().creature_mut(id).effects = Map::default();
+                self.world.to_mut().creature_mut(id).effects.clear();
             }
         }
     }

@@ -37,7 +37,7 @@ impl<'a> Machine<'a> {
         let length = self.time_ahead(time)?;
         let until = self.world.now.checked_add(length.seconds).ok_or_else(overflow)?;
         let before = self.record.passed.unwrap_or(Duration { seconds: 0, ..length });
-        self.record.passed = Some(Duration {
+        self.record.used().passed = Some(Duration {
             seconds: before.seconds.saturating_add(length.seconds),
             unit: before.unit.min(length.unit),
         });

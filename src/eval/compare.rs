@@ -9,8 +9,10 @@ use crate::world::Value;
 
 /// Whether they are equal, or `None` if they are of unlike kinds.
 pub fn equal(left: &Value, right: &Value) -> Option<bool> {
-    match (left.essence(), right.essence()) {
-        (Value::Text(left), Value::Text(right)) => Some(left == right || as_typed(left).eq(as_typed(right))),
+    match (left.compared(), right.compared()) {
+        (Value::Text(left), Value::Text(right)) => {
+            Some(left == right || (!(left.is_ascii() && right.is_ascii()) && as_typed(left).eq(as_typed(right))))
+        }
         (Value::Truth(left), Value::Truth(right)) => Some(left == right),
         (Value::Creature(left), Value::Creature(right)) => Some(left == right),
         (Value::Dice(left), Value::Dice(right)) => Some(left == right),
@@ -38,7 +40,7 @@ fn as_typed(text: &str) -> impl Iterator<Item = char> {
 
 /// Which comes first, for the kinds that have an order. Text goes as in a dictionary.
 pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
-    match (left.essence(), right.essence()) {
+    match (left.compared(), right.compared()) {
         (Value::Number(left), Value::Number(right)) => Some(left.compare(*right)),
         (Value::Duration(left), Value::Duration(right)) => Some(left.seconds.cmp(&right.seconds)),
         (Value::Text(left), Value::Text(right)) => {
@@ -51,7 +53,7 @@ pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
 
 /// Text that is the same for two values exactly when they are equal, for hashing.
 pub fn fingerprint(value: &Value) -> String {
-    match value.essence() {
+    match value.compared() {
         Value::Duration(duration) => format!("{}s", duration.seconds),
         Value::List(list) => format!("[{}]", list.items().iter().map(fingerprint).collect::<Vec<_>>().join(",")),
         Value::Text(text) => format!("{}'{}", text.chars().count(), as_typed(text).collect::<String>()),
@@ -90,16 +92,16 @@ impl Machine<'_> {
 
     /// `item in whole`.
     pub(super) fn contains(&mut self, whole: &Value, item: &Value) -> Fallible<bool> {
-        let text = match (whole, whole.essence()) {
+        let text = match (whole, whole.compared()) {
             (_, Value::List(list)) => return Ok(self.position(list.items(), item)?.is_some()),
             (Value::Rolled(rolled), _) => &rolled.text,
             (Value::Text(text), _) => text,
             _ => return Err(self.wrong_kind("a list or text", whole)),
         };
-        let Value::Text(part) = item.essence() else { return Err(self.wrong_kind("text", item)) };
+        let Value::Text(part) = item.compared() else { return Err(self.wrong_kind("text", item)) };
         self.spend_bytes(text.len() + part.len())?;
         if text.is_ascii() && part.is_ascii() {
-            return Ok(text.contains(part.as_str()));
+            return Ok(text.contains(&**part));
         }
         self.spend((text.len() + part.len()) / 8)?;
         Ok(as_typed(text).collect::<String>().contains(&as_typed(part).collect::<String>()))

@@ -1,5 +1,7 @@
 //! Creatures, and the fields of any value.
 
+use std::sync::Arc;
+
 use super::Machine;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::duration::{Duration, Unit};
@@ -75,7 +77,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn new_creature(&mut self, name: &'a Expr, stats: &'a [(StatId, Expr)]) -> Fallible<Value> {
-        let (name_text, defaults_from) = (self.words(name)?.into(), self.files_with_stats()?);
+        let (name_text, defaults_from) = (Arc::from(&*self.words(name)?), self.files_with_stats()?);
         let mut creature = Creature { name: name_text, defaults_from, ..Creature::default() };
         if creature.name.trim().is_empty() {
             return Err(Diagnostic::new("A creature needs a name.").at(name.span));

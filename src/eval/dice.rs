@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Machine;
-use super::record::Event;
+use super::record::{Event, Fell};
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::dice::{Dice, Formula};
 use crate::limits;
@@ -12,14 +12,19 @@ use crate::program::tree::{Expr, ExprKind};
 use crate::world::Value;
 
 impl<'a> Machine<'a> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn roll(&mut self, dice: &Dice) -> Fallible<i64> {
-        self.surprises += 1;
-        if self.is_tracing() {
-            self.running.last().map_or("", |about| &*about.name).clone_into(&mut self.tray.purpose);
-        }
+        self.times_drawn += 1;
+        if self.is_tracing() { self.roll_in_view(dice) } else { self.chance.total(dice, &mut self.tray) }
+    }
+
+    #[inline(never)]
+    fn roll_in_view(&mut self, dice: &Dice) -> Fallible<i64> {
+        self.running.last().map_or("", |about| &*about.name).clone_into(&mut self.tray.purpose);
         let total = self.chance.total(dice, &mut self.tray)?;
-        self.trace(|machine| Event::Dice { dice: dice.to_string(), faces: machine.tray.faces.clone(), total })?;
+        let step =
+            self.trace(|machine| Event::Dice { dice: dice.to_string(), faces: machine.tray.faces.clone(), total })?;
+        step.map_or(Ok(()), |step| self.note_draw(Fell::Dice { step }))?;
         Ok(total)
     }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Machine;
+use super::record::Fell;
 use super::restriction::Restriction;
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::dice::{Branches, Dice, Die, Formula, Weights};
@@ -54,14 +55,18 @@ impl Drawing<'_, '_> {
 }
 
 impl<'a> Machine<'a> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn pick(&mut self, weights: Weights) -> Fallible<usize> {
         // Nobody rolls to choose one out of one.
         if weights.count() == 1 {
             return Ok(0);
         }
-        self.surprises += 1;
-        self.chance.pick(weights)
+        self.times_drawn += 1;
+        let index = self.chance.pick(weights)?;
+        if self.is_tracing() {
+            self.note_draw(Fell::Pick { index, among: weights.count() })?;
+        }
+        Ok(index)
     }
 
     #[inline]
@@ -69,20 +74,33 @@ impl<'a> Machine<'a> {
         if !drawing.restriction.is_none() {
             return self.draw_restricted(drawing);
         }
-        let Drawing { table, aim, .. } = *drawing;
-        let total = match (&aim.on, &table.draw) {
-            (None, Draw::Numbered(numbered)) => self.whole(&numbered.roll, TOTAL)?,
-            (None, Draw::Even) => self.pick(Weights::Even(table.rows.len()))? as i64 + 1,
-            _ => {
-                let roll = self.ready_roll(drawing)?;
-                self.make_roll(&roll)?
-            }
+        let total = match drawing.aim.on {
+            Some(_) => self.ready_roll(drawing).and_then(|roll| self.make_roll(&roll))?,
+            _ if drawing.aim.plus == 0 => return self.own_roll(drawing.table),
+            _ => self.own_roll(drawing.table)?.total,
         };
         drawing.land(total)
     }
 
+    /// The table's own roll, with nothing asked of it.
+    #[inline]
+    pub(super) fn own_roll(&mut self, table: &'a Table) -> Fallible<Landing> {
+        let row = match &table.draw {
+            Draw::Even => self.pick(Weights::Even(table.rows.len()))?,
+            Draw::Weighted(totals) => self.pick(Weights::Running(totals))?,
+            Draw::Varying(written) => {
+                self.weights(table, written).and_then(|totals| self.pick(Weights::Running(&totals)))?
+            }
+            Draw::Numbered(numbered) => {
+                let total = self.whole(&numbered.roll, TOTAL)?;
+                return Ok(Landing { row: numbered.row_for(total), total });
+            }
+        };
+        Ok(Landing { row, total: row as i64 + 1 })
+    }
+
     pub(super) fn ready_roll<'d>(&mut self, drawing: &Drawing<'a, 'd>) -> Fallible<Roll<'d>> {
-        let Drawing { callee, table, aim, .. } = *drawing;
+        let Drawing { table, aim, .. } = *drawing;
         Ok(match (&aim.on, &table.draw) {
             (Some(shown), Draw::Numbered(numbered)) if aim.keeps_modifiers => {
                 let mut replaced = 0;
@@ -97,13 +115,13 @@ impl<'a> Machine<'a> {
             (None, Draw::Numbered(numbered)) => Roll::Dice(Cow::Owned(self.unroll(&numbered.roll)?.0)),
             (None, Draw::Even) => Roll::Even(table.rows.len()),
             (None, Draw::Weighted(totals)) => Roll::Weighted(Cow::Borrowed(totals)),
-            (None, Draw::Varying(written)) => {
-                Roll::Weighted(Cow::Owned(Weights::running_totals(self.weights(callee, table, written)?)))
-            }
+            (None, Draw::Varying(written)) => Roll::Weighted(Cow::Owned(self.weights(table, written)?)),
         })
     }
 
-    fn weights(&mut self, callee: &Callable, table: &Table, written: &'a [(usize, Expr)]) -> Fallible<Vec<f64>> {
+    /// The running totals of a list's weights, as they are just now.
+    #[inline(never)]
+    fn weights(&mut self, table: &Table, written: &'a [(usize, Expr)]) -> Fallible<Vec<f64>> {
         self.spend(table.rows.len() / 16)?;
         let mut weights = vec![1.0; table.rows.len()];
         for (row, weight) in written {
@@ -122,10 +140,13 @@ impl<'a> Machine<'a> {
             weights[*row] = number.as_f64();
         }
         if weights.iter().all(|&weight| weight == 0.0) {
-            return Err(Diagnostic::new(format!("Every row of `{}` has a weight of 0 just now.", callee.about.name))
-                .help("Add a row that can always come up."));
+            return Err(Diagnostic::new(format!(
+                "Every row of `{}` has a weight of 0 just now.",
+                self.running.last().map_or("", |about| &about.name)
+            ))
+            .help("Add a row that can always come up."));
         }
-        Ok(weights)
+        Ok(Weights::running_totals(weights))
     }
 
     pub(super) fn make_roll(&mut self, roll: &Roll) -> Fallible<i64> {

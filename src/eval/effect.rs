@@ -1,5 +1,7 @@
 //! Applies and removes effects, and runs their handlers.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::list::one_or_many;
 use super::record::{Event, HIDDEN, Tally};
 use super::{Frame, Machine};
@@ -13,6 +15,9 @@ use crate::world::{Active, CreatureId, Value};
 
 /// An application takes about as much time and memory as this many steps may.
 const STEPS_PER_APPLICATION: usize = 6;
+
+/// Nearly always one.
+type Bearers = SmallVec<[CreatureId; 4]>;
 
 impl<'a> Machine<'a> {
     pub(super) fn effect(&self, id: EffectId) -> Fallible<&'a Effect> {
@@ -28,8 +33,8 @@ impl<'a> Machine<'a> {
     }
 
     /// The creatures that `who` gives, or `self`.
-    pub(super) fn bearers(&mut self, who: Option<&'a Expr>) -> Fallible<Vec<CreatureId>> {
-        let Some(who) = who else { return Ok(vec![self.actor()]) };
+    pub(super) fn bearers(&mut self, who: Option<&'a Expr>) -> Fallible<Bearers> {
+        let Some(who) = who else { return Ok(smallvec![self.actor()]) };
         let value = self.eval(who)?;
         self.spend(one_or_many(&value).len())?;
         one_or_many(&value).iter().map(|item| self.as_creature(item).at(who.span)).collect()
@@ -50,9 +55,9 @@ impl<'a> Machine<'a> {
     }
 
     /// Those of `bearers` who are still in the campaign. If none is, that is refused.
-    fn still_here(&self, mut bearers: Vec<CreatureId>) -> Fallible<Vec<CreatureId>> {
+    fn still_here(&self, mut bearers: Bearers) -> Fallible<Bearers> {
         let first = bearers.first().map(|&who| &self.world.creature(who).name);
-        bearers.retain(|&who| !self.world.creature(who).is_dismissed);
+        bearers.retain(|&mut who| !self.world.creature(who).is_dismissed);
         match first.filter(|_| bearers.is_empty()) {
             Some(name) => Err(Diagnostic::of_kind(
                 Kind::Refusal,
@@ -70,16 +75,20 @@ impl<'a> Machine<'a> {
         let is_told = !self.effect(id)?.about.is_hidden;
         if is_told && (apply.is_shown || self.is_tracing()) {
             let (who, dose) = (bearers.first().copied().unwrap_or(self.actor()), Tally { amount, lasting });
+            let length = self.page.text.len();
             let words = if apply.is_shown {
-                self.effect_in_words(who, id, amount, lasting)
-            } else {
-                self.effect_aside(who, id, dose)
-            }?;
-            if apply.is_shown {
-                let length = self.page.text.len();
-                self.write(&words)?;
+                self.write_effect(true, who, id, dose)?;
+                let words = self
+                    .page
+                    .text
+                    .get(length..)
+                    .filter(|_| self.is_tracing())
+                    .map(|words| words.trim_start().to_owned());
                 self.page.follow(length, self.frame.separator);
-            }
+                words.unwrap_or_default()
+            } else {
+                self.effect_aside(who, id, dose)?
+            };
             for &who in &bearers {
                 self.trace(|machine| Event::Effect {
                     on: machine.world.creature(who).name.clone(),
@@ -112,7 +121,7 @@ impl<'a> Machine<'a> {
         let ends = active.stack(stacking, dose.amount, dose.lasting, now)?;
         let (since, moved) = (active.since, active.moved_by(ends));
         self.spend(STEPS_PER_APPLICATION + moved / 64)?;
-        self.record.tally(who, id, stacking, dose)?;
+        self.record.used().tally(who, id, stacking, dose)?;
         self.schedule(who, id, since, ends)?;
         self.check_watchers(who)
     }
@@ -166,7 +175,7 @@ impl<'a> Machine<'a> {
         let who = if let [only] = bearers { &*self.world.creature(*only).name } else { "any of them" };
         let notice = format!("There is no `{names}` to remove from {who}.");
         self.spend(2 + notice.len() / 8)?;
-        self.record.absences.insert(notice, ());
+        self.record.used().absences.insert(notice, ());
         Ok(())
     }
 
@@ -197,12 +206,8 @@ impl<'a> Machine<'a> {
 
     /// Runs each `when` on `who` whose condition has just become true.
     pub(super) fn check_watchers(&mut self, who: CreatureId) -> Fallible<()> {
-        let (program, effects) = (self.program, &self.world.creature(who).effects);
-        let watching = effects
-            .keys()
-            .filter_map(|&id| Some((id, program.effects.get(id).filter(|effect| !effect.watchers.is_empty())?)));
-        let (watching, count): (Vec<_>, _) = (watching.collect(), effects.len());
-        self.spend(count / 16)?;
+        self.spend(self.world.creature(who).effects.len() / 16)?;
+        let watching: Vec<_> = self.borne(who).filter(|(_, effect)| !effect.watchers.is_empty()).collect();
         for (id, effect) in watching {
             for (index, (condition, body)) in effect.watchers.iter().enumerate() {
                 let Some(was_met) = self.world.active(who, id).map(|active| active.met.get(index) == Some(&true))
@@ -233,23 +238,27 @@ impl<'a> Machine<'a> {
         amount: Number,
         body: &'a [Statement],
     ) -> Fallible<()> {
-        let mut notices = std::mem::take(&mut self.page.notices);
+        let notices = std::mem::take(&mut self.page.notices);
         let (effect, was_secret) = (self.effect(id)?, self.tray.is_secret);
         let name = || if effect.about.is_hidden { HIDDEN.into() } else { effect.about.name.clone() };
         let step = self.trace(|_| Event::Procedure { name: name() })?;
         self.tray.is_secret |= effect.about.is_hidden;
-        let said = self.capture(|machine| machine.as_effect(who, id, amount, |machine| machine.block(body)));
+        let said = self.capture(|machine| {
+            machine.as_effect(who, id, amount, |machine| {
+                machine.frame.step = step;
+                machine.block(body)
+            })
+        });
         self.tray.is_secret = was_secret;
         let (said, _) = said?;
         // A handler has a place in the tree of rolls only if something happened in it.
-        if self.is_tracing() && self.record.steps.len() == step + 1 {
+        if step.is_some_and(|step| {
+            self.record.steps.len() == step + 1 && self.record.draws.last().is_none_or(|draw| draw.step != Some(step))
+        }) {
             self.record.steps.pop();
         }
-        if !said.is_empty() && !notices.is_empty() {
-            notices.push('\n');
-        }
-        self.page.notices = notices + &said;
-        self.page.check_size()
+        self.page.notices = notices;
+        self.page.hold_notice(said)
     }
 
     /// Does `work` with `self` as the bearer, and `amount` set.
@@ -261,8 +270,13 @@ impl<'a> Machine<'a> {
         work: impl FnOnce(&mut Self) -> Fallible<T>,
     ) -> Fallible<T> {
         let effect = self.effect(id)?;
-        let frame =
-            Frame { base: self.push_frame(effect.slots)?, actor: Some(who), bearing: Some((who, id)), ..Frame::TOP };
+        let frame = Frame {
+            base: self.push_frame(effect.slots)?,
+            actor: Some(who),
+            bearing: Some((who, id)),
+            step: self.frame.step,
+            ..Frame::TOP
+        };
         self.spend(2)?;
         self.within(&effect.about, frame, |machine| {
             *machine.local(AMOUNT) = Value::Number(amount);

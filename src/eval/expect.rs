@@ -16,7 +16,7 @@ impl<'a> Machine<'a> {
         for answer in answers {
             self.spend(4)?;
             let answer = self.words(answer)?;
-            self.rigged_answers.push_back(answer);
+            self.rigged_answers.push_back(answer.to_string());
         }
         Ok(())
     }
@@ -42,9 +42,10 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn expect_refusal(&mut self, words: Option<&'a Expr>, body: &'a [Statement]) -> Fallible<()> {
-        let words = words.map(|words| self.words(words)).transpose()?.unwrap_or_default();
+        let words = words.map(|words| self.words(words)).transpose()?;
         self.spend(8 + self.world.parts())?;
         let (world, frame, locals) = (self.world.clone(), self.frame, self.locals.len());
+        let passages = self.page.passages.len();
         let refusal = match self.capture(|machine| machine.block(body)) {
             Ok(_) => return Err(Diagnostic::new("This was expected to be refused, but it went ahead.")),
             Err(refusal) if refusal.kind == Kind::Refusal => refusal,
@@ -53,9 +54,10 @@ impl<'a> Machine<'a> {
         (self.world, self.frame, self.agenda) = (world, frame, None);
         self.spend(refusal.trail.len())?;
         self.locals.truncate(locals);
+        self.page.passages.truncate(passages);
         self.modifying.clear();
         self.page.notices.clear();
-        if refusal.message.contains(&words) {
+        if words.is_none_or(|words| refusal.message.contains(&*words)) {
             return Ok(());
         }
         Err(Diagnostic::new("This was refused, but in other words.")

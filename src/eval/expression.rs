@@ -10,7 +10,7 @@ use crate::world::{CreatureId, Value};
 
 impl<'a> Machine<'a> {
     /// Dice held in a local, a variable or a stat come back unrolled.
-    #[inline(always)]
+    #[inline]
     pub(super) fn eval(&mut self, expr: &'a Expr) -> Fallible<Value> {
         match &expr.kind {
             ExprKind::Number(number) => Ok(Value::Number(*number)),
@@ -23,6 +23,10 @@ impl<'a> Machine<'a> {
         self.spend(1)?;
         match &expr.kind {
             ExprKind::Local(slot) => Ok(self.local(*slot).clone()),
+            ExprKind::Arithmetic(..) if expr.is_whole && self.survey.is_none() => {
+                self.sum_of_two(expr).map(Value::whole)
+            }
+            ExprKind::Field(owner, field) => self.eval(owner).and_then(|owner| self.field(&owner, field)),
             ExprKind::Arithmetic(..)
                 if self.is_branching()
                     && let Some(sum) = self.sum_at_once(expr)? =>
@@ -54,21 +58,19 @@ impl<'a> Machine<'a> {
             | ExprKind::Local(_)
             | ExprKind::Arithmetic(..)
             | ExprKind::Compare(..)
+            | ExprKind::Field(..)
             | ExprKind::Call(_) => {
                 return self.eval(expr);
             }
             ExprKind::Truth(truth) => Value::Truth(*truth),
-            ExprKind::Literal(text) => Value::Text(text.clone()),
+            ExprKind::Literal(text) => Value::text(text.clone()),
             ExprKind::Text(text) => self.text_value(text)?,
             ExprKind::List(items) => Value::list(self.values(items)?)?,
             ExprKind::WorkedDice(dice) => Value::whole(self.roll_worked(dice)?),
             ExprKind::Unrolled(dice) => self.unrolled_value(dice)?,
             ExprKind::Variable(id) => self.variable(*id)?,
             ExprKind::Given(given) => self.given(*given)?,
-            ExprKind::Field(owner, field) => {
-                let owner = self.eval(owner)?;
-                self.field(&owner, field)?
-            }
+
             ExprKind::Index(list, position) => self.item(list, position)?,
             ExprKind::Unary(operator, operand) => Value::Number(operator.apply(self.number(operand)?)?),
             ExprKind::Not(operand) => Value::Truth(!self.condition(operand)?),
@@ -83,7 +85,7 @@ impl<'a> Machine<'a> {
                 let chosen = if self.condition(condition)? { then } else { otherwise };
                 self.eval(chosen)?
             }
-            ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments)?,
+            ExprKind::Builtin(builtin, arguments) => self.builtin(builtin, arguments)?,
             ExprKind::Filter(list, filter) => self.filter_list(list, filter)?,
             ExprKind::Rows(call) => self.for_code(|machine| machine.call(call, Want::EveryRow))?,
             ExprKind::ShuffleDeck(deck) => self.shuffle_deck(*deck)?,
@@ -103,7 +105,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Its value, with any dice rolled.
-    #[inline(always)]
+    #[inline]
     pub(super) fn settled(&mut self, expr: &'a Expr) -> Fallible<Value> {
         match self.eval(expr)? {
             Value::Dice(formula) => self.roll_formula(&formula).map(Value::Number).at(expr.span),
@@ -113,13 +115,37 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub(super) fn number(&mut self, expr: &'a Expr) -> Fallible<Number> {
+        if expr.is_whole && self.survey.is_none() {
+            return self.sum(expr).map(Number::Whole);
+        }
         let value = self.settled(expr)?;
         self.as_number(&value).at(expr.span)
     }
 
+    /// Whole numbers and dice, added up with no value made.
+    #[inline]
+    fn sum(&mut self, expr: &'a Expr) -> Fallible<i64> {
+        match &expr.kind {
+            ExprKind::Number(Number::Whole(whole)) => Ok(*whole),
+            ExprKind::Dice(dice) => self.roll(dice).at(expr.span),
+            _ => self.sum_of_two(expr).at(expr.span),
+        }
+    }
+
+    fn sum_of_two(&mut self, expr: &'a Expr) -> Fallible<i64> {
+        let total = match &expr.kind {
+            ExprKind::Arithmetic(operator, left, right) => {
+                self.spend(1)?;
+                operator.apply(Number::Whole(self.sum(left)?), Number::Whole(self.sum(right)?))?
+            }
+            _ => self.eval(expr).and_then(|value| self.as_number(&value))?,
+        };
+        total.whole("A sum")
+    }
+
     #[inline]
     pub(super) fn as_number(&self, value: &Value) -> Fallible<Number> {
-        match value.essence() {
+        match value.compared() {
             Value::Number(number) => Ok(*number),
             _ => Err(self.wrong_kind("a number", value)),
         }
@@ -130,27 +156,9 @@ impl<'a> Machine<'a> {
         self.number(expr)?.whole(purpose).at(expr.span)
     }
 
-    /// Whatever it is, as it would be printed.
-    pub(super) fn words(&mut self, expr: &'a Expr) -> Fallible<String> {
-        let value = self.settled(expr)?;
-        if value == Value::Nothing {
-            return Err(self.wrong_kind("text", &value).at(expr.span));
-        }
-        self.printed(&value)
-    }
-
-    /// A value as it would be printed, paid for.
-    pub(super) fn printed(&mut self, value: &Value) -> Fallible<String> {
-        if let Value::List(_) | Value::Dice(_) = value {
-            self.spend(value.bytes() / 8)?;
-        }
-        let words = value.to_text(&self.world);
-        self.spend_bytes(words.len()).map(|()| words)
-    }
-
     pub(super) fn duration(&mut self, expr: &'a Expr) -> Fallible<Duration> {
         let value = self.settled(expr)?;
-        match value.essence() {
+        match value.compared() {
             Value::Duration(duration) => Ok(*duration),
             _ => Err(self.wrong_kind("a length of time", &value).at(expr.span)),
         }
@@ -162,7 +170,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn as_creature(&self, value: &Value) -> Fallible<CreatureId> {
-        match value.essence() {
+        match value.compared() {
             Value::Creature(id) => Ok(*id),
             _ => Err(self.wrong_kind("a creature", value)),
         }
@@ -180,7 +188,7 @@ impl<'a> Machine<'a> {
     }
 
     fn is_yes(&mut self, value: &Value) -> Fallible<bool> {
-        match value.essence() {
+        match value.compared() {
             Value::Truth(truth) => Ok(*truth),
             Value::Number(number) => Ok(*number != Number::ZERO),
             Value::Dice(formula) => Ok(self.roll_formula(formula)? != Number::ZERO),

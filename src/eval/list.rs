@@ -9,7 +9,7 @@ use crate::dice::Weights;
 use crate::name::fold;
 use crate::number::Arithmetic;
 use crate::program::Map;
-use crate::program::tree::{Expr, Field, Filter, Trait};
+use crate::program::tree::{Expr, Field, Filter, Tested, Trait};
 use crate::world::{List, Value};
 
 /// The index of `list[position]`. Positions count from 1, and from -1 at the other end.
@@ -26,7 +26,7 @@ pub fn index_in(items: &[Value], position: i64) -> Fallible<usize> {
 impl<'a> Machine<'a> {
     pub(super) fn list(&mut self, expr: &'a Expr) -> Fallible<Arc<List>> {
         let value = self.eval(expr)?;
-        match (value.essence(), &value) {
+        match (value.compared(), &value) {
             (Value::List(list), _) => Ok(list.clone()),
             (_, Value::Rolled(_)) => Err(self
                 .wrong_kind("a list", &value)
@@ -111,17 +111,27 @@ impl<'a> Machine<'a> {
         Ok(numbers.take_while(move |&number| if step > 0 { number <= last } else { number >= last }))
     }
 
+    pub(super) fn range_list(&mut self, ends: &'a [Expr]) -> Fallible<Value> {
+        let list = Value::list(self.range(ends)?.map(Value::whole))?;
+        self.spend(list.bytes() / 16).map(|()| list)
+    }
+
+    pub(super) fn position_in(&mut self, item: &'a Expr, list: &'a Expr) -> Fallible<Value> {
+        let (item, list) = (self.settled(item)?, self.list(list)?);
+        Ok(Value::whole(self.position(list.items(), &item)?.map_or(0, |index| index as i64 + 1)))
+    }
+
     /// `sum`, and `min` or `max` of a list.
     pub(super) fn reduce(&mut self, operator: Arithmetic, list: &'a Expr) -> Fallible<Value> {
         let mut total = None;
         for item in self.items(list)? {
             let item = if let Value::Dice(formula) = &item { Value::Number(self.roll_formula(formula)?) } else { item };
-            if !matches!(item.essence(), Value::Number(_) | Value::Duration(_)) {
+            if !matches!(item.compared(), Value::Number(_) | Value::Duration(_)) {
                 return Err(self.wrong_kind("a number", &item));
             }
             total = Some(match total {
                 Some(total) => self.arithmetic(operator, total, item)?,
-                None => item.essence().clone(),
+                None => item.compared().clone(),
             });
         }
         total.or((operator == Arithmetic::Add).then(|| Value::whole(0))).ok_or_else(|| empty_list().at(list.span))
@@ -148,7 +158,7 @@ impl<'a> Machine<'a> {
     pub(super) fn sorted(&mut self, list: &'a Expr, by: Option<&'a Expr>) -> Fallible<Value> {
         let items = self.items(list)?;
         let by = by.map(|by| self.words(by)).transpose()?;
-        self.spend(by.as_ref().map_or(0, String::len) / 4)?;
+        self.spend(by.as_deref().map_or(0, str::len) / 4)?;
         let field = by.map(|name| {
             let name = fold(&name);
             Field { of_creature: self.program.find_stat(&name).map(Trait::Stat), name }
@@ -157,7 +167,7 @@ impl<'a> Machine<'a> {
         for item in items {
             let key = field.as_ref().map_or_else(|| Ok(item.clone()), |field| self.field(&item, field))?;
             // Text is slow to compare, and in a longer list each item is compared more often.
-            let compared = if matches!(key.essence(), Value::Text(_)) { rounds } else { 0 };
+            let compared = if matches!(key.compared(), Value::Text(_)) { rounds } else { 0 };
             self.spend(2 + compared + key.bytes() / 4)?;
             keyed.push((key, item));
         }
@@ -172,8 +182,9 @@ impl<'a> Machine<'a> {
         let (list, mut kept) = (self.list(list)?, List::default());
         self.fix_filter(filter)?;
         for item in list.items() {
-            let read = |machine: &mut Self, field: Option<&Field>| {
-                field.map_or_else(|| Ok(item.clone()), |field| machine.field(item, field))
+            let read = |machine: &mut Self, tested: &Tested| match tested {
+                Tested::Field(field) => machine.field(item, field),
+                Tested::Whole | Tested::Column(_) => Ok(item.clone()),
             };
             if self.passes(filter, read)? {
                 kept.push(item.clone())?;
@@ -194,11 +205,11 @@ impl<'a> Machine<'a> {
     pub(super) fn passes(
         &mut self,
         filter: &'a Filter,
-        read: impl Fn(&mut Self, Option<&Field>) -> Fallible<Value>,
+        read: impl Fn(&mut Self, &Tested) -> Fallible<Value>,
     ) -> Fallible<bool> {
         self.spend(1 + filter.bound.len())?;
-        for (slot, field) in &filter.bound {
-            *self.local(*slot) = read(self, field.as_ref()).at(filter.condition.span)?;
+        for (slot, tested) in &filter.bound {
+            *self.local(*slot) = read(self, tested).at(filter.condition.span)?;
         }
         self.condition(&filter.condition)
     }

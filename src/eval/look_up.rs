@@ -24,7 +24,7 @@ impl<'a> Machine<'a> {
             _ => {
                 let value = self.eval(on)?;
                 self.spend(value.bytes() / 4)?;
-                let (Value::Text(name), Some(table)) = (value.essence(), callee.table()) else {
+                let (Value::Text(name), Some(table)) = (value.compared(), callee.table()) else {
                     return self.as_formula(&value).at(on.span);
                 };
                 let row = self.row_called(name, callee, table).at(on.span)?;

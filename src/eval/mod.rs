@@ -3,13 +3,12 @@
 mod aside;
 mod ask;
 mod assign;
-mod builtin;
+mod builtins;
 mod call;
 mod clock;
 mod compare;
 mod creature;
 mod dice;
-mod direct;
 mod draw;
 mod effect;
 mod english;
@@ -27,18 +26,21 @@ mod stat;
 mod statement;
 mod survey;
 mod text;
+mod wording;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use aside::NoLuck;
 pub use ask::{Answers, Listed, Question};
+pub use builtins::builtins;
 #[cfg(feature = "cli")]
 pub use english::{plural, sentence, takes_an};
 #[cfg(feature = "cli")]
 pub use record::HIDDEN;
-pub use record::{Applied, Event, Passage, Step, Summary};
+pub use record::{Applied, Draw, Event, Fell, Passage, Step, Summary};
 pub use survey::{Audience, Finding, Inputs, Plan, last_roll};
 
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -77,11 +79,15 @@ pub struct Machine<'a> {
     /// Built by the first `pass`, and then kept up.
     agenda: Option<clock::Agenda>,
     /// How many times luck has been called on, or a question asked.
-    surprises: u64,
-    /// Whether each table rolled at the top level first clears the stand-ins' effects.
-    is_browsing: bool,
+    times_drawn: u64,
+    /// Whether it is a command that is being run, where each table first clears the stand-ins' effects, and not a test.
+    is_command: bool,
+    /// Whether each roll on a table must be seen: for the tree of rolls, for odds, or to be given `next_total`.
+    is_watched: bool,
+    /// The stack has room for another call, as long as it has not reached this address.
+    stack_floor: usize,
     /// A total to use in place of the next table's roll.
-    pub next_total: Option<i64>,
+    next_total: Option<i64>,
     /// The value of the last expression at the top level.
     last: Value,
     /// Set while the walker is being run for odds.
@@ -101,6 +107,8 @@ struct Frame {
     row: usize,
     /// The effect whose code is running, or which led to this.
     bearing: Option<(CreatureId, EffectId)>,
+    /// The step in the tree of rolls that it happens inside.
+    step: Option<usize>,
     /// What comes after each thing that a statement prints.
     separator: Gap,
     /// Whether a sentence is under way, which a handler must not break into.
@@ -115,6 +123,7 @@ impl Frame {
         times: Number::ONE,
         row: 0,
         bearing: None,
+        step: None,
         separator: Gap::Line,
         in_text: false,
     };
@@ -146,8 +155,10 @@ impl<'a> Machine<'a> {
             modifying: Vec::new(),
             known_defaults: None,
             agenda: None,
-            surprises: 0,
-            is_browsing: false,
+            times_drawn: 0,
+            is_command: false,
+            is_watched: setup.traces,
+            stack_floor: limits::sure_stack_floor(),
             next_total: None,
             last: Value::Nothing,
             survey: None,
@@ -155,46 +166,71 @@ impl<'a> Machine<'a> {
     }
 
     /// Goes back to `world`, dropping whatever the last run changed.
-    #[inline(always)]
+    #[inline]
     pub fn rewind(&mut self, world: &'a World) {
-        if !std::ptr::eq(&*self.world, world) {
-            (self.world, self.agenda) = (Cow::Borrowed(world), None);
+        if let Cow::Owned(changed) = &mut self.world {
+            changed.go_back_to(world);
+            self.agenda = None;
         }
     }
 
-    /// Runs a command, adding its text to the page. After a failure, `world` is fit only to be dropped.
-    #[inline(always)]
+    /// Runs a command, adding its text to the page. After a failure, the machine is fit only to be dropped.
+    #[inline]
     pub fn run(&mut self, command: &'a Framed<Block>) -> Fallible<()> {
-        self.is_browsing = true;
+        self.is_command = true;
         self.run_block(command)
     }
 
-    /// Runs a test's body, or a follow-up to a command, leaving the stand-ins' effects alone.
+    /// The same, with `total` in place of the first roll on a table.
+    pub fn run_on(&mut self, command: &'a Framed<Block>, total: i64) -> Fallible<()> {
+        (self.next_total, self.is_watched) = (Some(total), true);
+        self.run(command)?;
+        let unused =
+            |_| Err(Diagnostic::new(format!("No table was rolled, so there was nothing to look up {total} on.")));
+        self.next_total.map_or(Ok(()), unused)
+    }
+
+    /// Runs a test's body, leaving the stand-ins' effects alone.
     pub fn run_plainly(&mut self, code: &'a Framed<Block>) -> Fallible<()> {
-        self.is_browsing = false;
+        self.is_command = false;
         self.run_block(code)
     }
 
-    #[inline(always)]
+    #[inline]
     fn run_block(&mut self, code: &'a Framed<Block>) -> Fallible<()> {
         self.tray.budget.refill();
         self.page.begin();
-        self.record.clear();
-        self.running.clear();
-        self.modifying.clear();
+        if self.record.is_used {
+            self.record.clear();
+        }
+        if self.is_tracing() {
+            self.begin_tracing();
+        }
         self.enter(code.slots)?;
         self.block(&code.code)?;
-        self.write_assumptions();
+        if self.record.is_used {
+            self.write_assumptions();
+        }
         self.page.finish()
     }
 
+    #[inline(never)]
+    fn begin_tracing(&mut self) {
+        static RESULTS: AtomicU64 = AtomicU64::new(0);
+        self.page.result_id = RESULTS.fetch_add(1, Ordering::Relaxed) + 1;
+        self.page.marks.clear();
+        self.record.is_used = true;
+    }
+
     /// Starts a command that needs this many locals.
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, slots: usize) -> Fallible<()> {
-        self.frame = Frame::TOP;
-        self.locals.clear();
         self.last = Value::Nothing;
-        self.push_frame(slots).map(drop)
+        if slots > 0 {
+            self.locals.clear();
+            self.push_frame(slots)?;
+        }
+        Ok(())
     }
 
     /// The value of the last expression that was run. A table that was only printed leaves none.
@@ -202,7 +238,7 @@ impl<'a> Machine<'a> {
         &self.last
     }
 
-    #[inline(always)]
+    #[inline]
     fn spend(&mut self, steps: usize) -> Fallible<()> {
         self.tray.budget.spend(steps as u64)
     }
@@ -217,7 +253,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Makes room for a new frame's locals, and gives where they start.
-    #[inline(always)]
+    #[inline]
     fn push_frame(&mut self, slots: usize) -> Fallible<usize> {
         let base = self.locals.len();
         if slots > 0 {
@@ -235,30 +271,49 @@ impl<'a> Machine<'a> {
         frame: Frame,
         work: impl FnOnce(&mut Self) -> Fallible<T>,
     ) -> Fallible<T> {
-        // Any thread has room for this many calls, and the first look at the stack is slow.
-        const SHALLOW: usize = if cfg!(debug_assertions) { 0 } else { 2 };
-        let depth = self.running.len();
-        if depth >= limits::CALL_DEPTH {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = self.inside(about, work);
+        self.frame = outer;
+        self.locals.truncate(frame.base);
+        result
+    }
+
+    /// Does `work` one call deeper.
+    #[inline]
+    fn inside<T>(&mut self, about: &'a About, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        if self.running.len() >= limits::CALL_DEPTH {
             return Err(self.too_deep(&about.name));
         }
         self.running.push(about);
-        let outer = std::mem::replace(&mut self.frame, frame);
-        let has_room = (0..SHALLOW).contains(&depth) || limits::has_stack();
-        let result = if has_room { work(self) } else { self.on_new_stack(depth > SHALLOW, work) };
-        let result = result.map_err(|mistake| mistake.inside(&self.trail()));
-        self.frame = outer;
-        self.locals.truncate(frame.base);
+        let result = if limits::stack_address() > self.stack_floor { work(self) } else { self.with_more_stack(work) };
+        let result = result.map_err(|mistake| self.with_trail(mistake));
         self.running.pop();
         result
     }
 
-    /// A loop that stands just where the stack runs out makes a new one each time round, so that is paid for. The
-    /// first is free, because it says more about the thread than about the command.
+    /// A loop that stands just where the stack runs out makes a new one each time round, so that is paid for. Shallow
+    /// calls go free, because they say more about the thread than about the command.
     #[cold]
-    fn on_new_stack<T>(&mut self, pays: bool, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+    #[inline(never)]
+    fn with_more_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         const STEPS_PER_STACK: usize = 200;
-        self.spend(if pays { STEPS_PER_STACK } else { 0 })?;
-        limits::with_stack(|| work(self))
+        if let Some(floor) = limits::stack_floor() {
+            self.stack_floor = floor;
+            return work(self);
+        }
+        self.spend(if self.running.len() > 3 { STEPS_PER_STACK } else { 0 })?;
+        let outer = self.stack_floor;
+        let result = limits::with_stack(|| {
+            self.stack_floor = limits::stack_floor().unwrap_or(usize::MAX);
+            work(self)
+        });
+        self.stack_floor = outer;
+        result
+    }
+
+    #[cold]
+    fn with_trail(&self, mistake: Diagnostic) -> Diagnostic {
+        if mistake.trail.is_empty() { mistake.inside(&self.trail()) } else { mistake }
     }
 
     #[cold]
@@ -280,7 +335,7 @@ impl<'a> Machine<'a> {
 
     /// Whether the code that is running is a command's own, and not a test's, a table's or a procedure's.
     fn is_typed(&self) -> bool {
-        self.running.is_empty() && (self.is_browsing || self.survey.is_some())
+        self.running.is_empty() && (self.is_command || self.survey.is_some())
     }
 
     fn actor(&self) -> CreatureId {
@@ -295,7 +350,7 @@ impl<'a> Machine<'a> {
     #[cold]
     fn wrong_kind(&self, wanted: &str, value: &Value) -> Diagnostic {
         let mistake = Diagnostic::new(format!("This should be {wanted}, but it is {}.", value.described(&self.world)));
-        match value.essence() {
+        match value.compared() {
             Value::Nothing => mistake.help("A procedure gives a value only if it reaches a `return` that has one."),
             Value::Text(text) if wanted == "a number" && text.contains(|digit: char| digit.is_ascii_digit()) => {
                 mistake.help("A cell is a number only if it is nothing else. For dice, write the cell as `{2d6}`.")

@@ -1,7 +1,5 @@
 //! Arithmetic on whatever is not two plain numbers: text, lists and time.
 
-use std::sync::Arc;
-
 use super::Machine;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::duration::{Duration, Unit};
@@ -14,19 +12,20 @@ impl<'a> Machine<'a> {
     /// `left` is changed in place where nothing else shares it, which keeps `+=` in a loop cheap.
     pub(super) fn arithmetic(&mut self, operator: Arithmetic, left: Value, right: Value) -> Fallible<Value> {
         use Arithmetic::{Add, Divide, Max, Min, Multiply, Remainder, Subtract};
-        let left = if matches!(left, Value::Rolled(_)) { left.essence().clone() } else { left };
+        let left = if matches!(left, Value::Rolled(_)) { left.compared().clone() } else { left };
         let seconds = |time: Duration| Number::Whole(time.seconds);
-        Ok(match (operator, left, right.essence()) {
+        Ok(match (operator, left, right.compared()) {
             (_, Value::Number(left), Value::Number(right)) => Value::Number(operator.apply(left, *right)?),
             (Add, Value::List(list), _) if right != Value::Nothing => self.add_items(list, &right)?,
             (Subtract, Value::List(list), _) => self.take_items(list, &right)?,
-            (Add, Value::Text(mut text), Value::Text(more)) => {
+            (Add, Value::Text(text), Value::Text(more)) => {
                 if text.len() + more.len() > limits::VALUE_BYTES {
                     return Err(limits::value_too_big());
                 }
-                self.spend_bytes(more.len() + if Arc::strong_count(&text) > 1 { text.len() } else { 0 })?;
-                Arc::make_mut(&mut text).push_str(more);
-                Value::Text(text)
+                let (before, mut text) = (text.as_ptr(), text.into_words());
+                text.push_str(more);
+                self.spend_bytes(if text.as_ptr() == before { more.len() } else { text.len() })?;
+                Value::text(text)
             }
             (Add | Subtract | Remainder | Min | Max, Value::Duration(left), &Value::Duration(right)) => {
                 let seconds = operator.apply(seconds(left), seconds(right))?.whole("A time")?;
@@ -51,7 +50,7 @@ impl<'a> Machine<'a> {
         }
         let (one, other) = (left.described(&self.world), right.described(&self.world));
         let mistake = Diagnostic::new(format!("`{}` does not work between {one} and {other}.", operator.symbol()));
-        match (left, right.essence()) {
+        match (left, right.compared()) {
             (Value::Duration(_), Value::Number(_)) | (Value::Number(_), Value::Duration(_)) => mistake.help("Give the number a unit, such as `rounds`."),
             (Value::Text(_), _) | (_, Value::Text(_)) => {
                 mistake.help("To put a value into text, write it in curly brackets: \"{gold} gp\". To make a cell a number, write it as `{2d6}`.")

@@ -1,60 +1,88 @@
-//! The text that a command prints. Everything is written once, straight into one buffer.
+//! The text that a command prints, and its marks. Everything is written straight into one buffer.
 
 use std::ops::Range;
 
 use crate::diagnostic::Fallible;
 use crate::limits;
 use crate::number::Number;
-use crate::program::padded::CHUNK;
+use crate::program::joining::{self, Piece};
+use crate::world::{Mark, MarkKind, Text};
 
-/// Printed for a table that is rolled at the prompt and comes to no words at all.
+/// Printed for a roll at the prompt that comes to no words at all.
 pub const BLANK: &str = "(nothing)";
+
+/// The marks that follow a word with no space between.
+const CLINGING: [char; 7] = [',', '.', ';', ':', '!', '?', ')'];
 
 /// What must come before the next words, if any follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Gap {
     #[default]
     None,
+    /// Something came to no words, so the spaces and commas on either side close up.
+    Blank,
     Space,
     Line,
     /// A new line, even in the middle of a row.
     Break,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Page {
     /// Results pile up here until the caller clears it.
     pub text: String,
     /// Where this result starts.
     result_start: usize,
-    /// How long the text may grow. Spaces that are dropped count as written, since they were as much work.
-    longest: usize,
-    /// Where this result starts, or the text that is being captured.
+    /// How many bytes count as written besides its text: spaces that were dropped, and notices.
+    unseen: usize,
+    /// Where this result starts, or the passage that is being written.
     start: usize,
     pub(super) gap: Gap,
     /// Where each `a/an` ends whose next word has not been looked at yet.
     articles: Vec<usize>,
+    /// In the order that they end. They are kept only with the tree of rolls.
+    pub(super) marks: Vec<Mark>,
+    /// Tells this result's marks from those that values bring from an earlier one.
+    pub(super) result_id: u64,
     /// What handlers have said, held back until the sentence under way is finished.
-    pub(super) notices: String,
+    pub(super) notices: Vec<Text>,
+    /// The passages that are waiting to be joined.
+    pub(super) passages: Vec<Passage>,
+    /// Holds text that is being moved.
+    spare: String,
 }
 
-/// What a capture puts back when it ends.
-pub struct Mark {
+/// What a passage puts back when it ends.
+#[derive(Clone, Copy)]
+pub struct Opening {
     start: usize,
     gap: Gap,
+    marks: usize,
 }
 
-impl Default for Page {
-    fn default() -> Page {
-        let (text, gap, articles, notices) = Default::default();
-        Page { text, result_start: 0, longest: limits::VALUE_BYTES, start: 0, gap, articles, notices }
-    }
+/// Text that was written as if nothing stood before or after it: where it lies, and which marks are its own.
+#[derive(Clone, Debug)]
+pub struct Passage {
+    range: Range<usize>,
+    marks: Range<usize>,
+}
+
+/// How passages are to be joined.
+#[derive(Clone, Copy)]
+pub enum Joining<'h> {
+    Row { headings: &'h [String] },
+    List,
 }
 
 impl Page {
     /// The text of the latest result.
     pub fn result(&self) -> &str {
         self.text.get(self.result_start..).unwrap_or_default()
+    }
+
+    /// Its marks, counted from its start.
+    pub(super) fn take_marks(&mut self) -> Vec<Mark> {
+        self.marks_within(0, self.result_start..self.text.len())
     }
 
     /// The latest result, without a line that is still being written.
@@ -65,47 +93,38 @@ impl Page {
 
     #[inline]
     pub(super) fn begin(&mut self) {
-        (self.result_start, self.start, self.gap) = (self.text.len(), self.text.len(), Gap::None);
-        self.longest = self.text.len() + limits::VALUE_BYTES;
+        (self.result_start, self.start, self.gap, self.unseen) = (self.text.len(), self.text.len(), Gap::None, 0);
         self.articles.clear();
-        self.notices.clear();
     }
 
     #[inline]
     pub(super) fn finish(&mut self) -> Fallible<()> {
         self.settle_articles(self.start);
+        if self.gap == Gap::Blank {
+            self.close_up();
+        }
         self.check_size()
     }
 
     #[inline]
     pub(super) fn check_size(&self) -> Fallible<()> {
-        if self.text.len() + self.notices.len() > self.longest { Err(limits::value_too_big()) } else { Ok(()) }
+        let is_too_big = self.text.len() + self.unseen > self.result_start + limits::VALUE_BYTES;
+        if is_too_big { Err(limits::value_too_big()) } else { Ok(()) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn write(&mut self, words: &str) {
         if self.gap == Gap::None { self.text.push_str(words) } else { self.write_after_gap(words) }
     }
 
-    /// Writes a part of `source`, where there is no gap to mind.
-    #[inline(always)]
-    pub(super) fn write_part_of(&mut self, source: &str, part: Range<usize>) -> Fallible<()> {
-        let (length, end) = (part.end - part.start, self.text.len() + part.end - part.start);
-        match source.get(part.start..part.start + CHUNK) {
-            Some(chunk) if length <= CHUNK && self.text.capacity() - self.text.len() >= CHUNK => {
-                self.text.push_str(chunk);
-                self.text.truncate(end);
-                Ok(())
-            }
-            _ => self.write_checked(source, part),
+    /// Writes a value's words, with the marks that it was given in this result.
+    #[inline]
+    pub(super) fn write_marked(&mut self, text: &Text) {
+        self.write(text);
+        for Mark { range, kind } in text.marks(self.result_id) {
+            let from_end = |offset: usize| self.text.len().saturating_sub(text.len() - offset).max(self.start);
+            self.marks.push(Mark { range: from_end(range.start)..from_end(range.end), kind: kind.clone() });
         }
-    }
-
-    #[inline(never)]
-    fn write_checked(&mut self, source: &str, part: Range<usize>) -> Fallible<()> {
-        self.text.push_str(source.get(part).unwrap_or_default());
-        self.text.reserve(CHUNK);
-        self.check_size()
     }
 
     /// Dice in prose: the author's words, and then the total.
@@ -116,31 +135,52 @@ impl Page {
         self.text.push(')');
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn write_number(&mut self, number: Number) {
-        if self.gap == Gap::None { number.write_to(&mut self.text) } else { self.write_after_gap(&number.to_string()) }
+        if self.gap == Gap::None {
+            number.write_to(&mut self.text)
+        } else {
+            self.write_with(|text| number.write_to(text))
+        }
+    }
+
+    /// Writes whatever `write` adds to a text.
+    #[inline(never)]
+    pub(super) fn write_with(&mut self, write: impl FnOnce(&mut String)) {
+        let mut words = std::mem::take(&mut self.spare);
+        words.clear();
+        write(&mut words);
+        self.write(&words);
+        self.spare = words;
     }
 
     #[inline(never)]
     fn write_after_gap(&mut self, written: &str) {
-        let words = if self.gap == Gap::Break { written.trim_start_matches(' ') } else { written };
-        self.longest = self.longest.saturating_sub(written.len() - words.len());
+        let so_far = &self.text[self.start..];
+        let is_at_line_start = so_far.is_empty() || so_far.ends_with('\n');
+        let words = match self.gap {
+            Gap::Blank if is_at_line_start => written.trim_start_matches([' ', ',']),
+            Gap::Blank if so_far.ends_with([' ', '(']) => written.trim_start_matches(' '),
+            Gap::Break => written.trim_start_matches(' '),
+            _ => written,
+        };
+        self.unseen += written.len() - words.len();
         if words.is_empty() {
             return;
         }
-        let so_far = &self.text[self.start..];
-        let clings = words.starts_with([',', '.', ';', ':', '!', '?', ')']);
-        let is_at_line_start = so_far.is_empty() || so_far.ends_with('\n');
+        let clings = words.starts_with(CLINGING);
         match std::mem::take(&mut self.gap) {
+            Gap::Blank if clings || words.starts_with('\n') => self.close_up(),
+            Gap::Blank if words.starts_with("and ") && so_far.ends_with(", ") => {
+                self.close_up();
+                self.text.push(' ');
+            }
             Gap::Space if !clings && !is_at_line_start && !so_far.ends_with(' ') && !words.starts_with([' ', '\n']) => {
                 self.text.push(' ')
             }
             Gap::Line if !so_far.is_empty() => self.text.push('\n'),
             Gap::Break if !clings && !is_at_line_start => {
-                self.settle_articles(self.start);
-                let end = self.start + self.text[self.start..].trim_end_matches(' ').len();
-                self.longest = self.longest.saturating_sub(self.text.len() - end);
-                self.text.truncate(end);
+                self.cut_back(so_far.trim_end_matches(' ').len());
                 self.text.push('\n');
             }
             _ => {}
@@ -148,23 +188,61 @@ impl Page {
         self.text.push_str(words);
     }
 
+    /// Takes back the space, or the comma and space, that led up to a blank.
+    #[inline(never)]
+    fn close_up(&mut self) {
+        let so_far = &self.text[self.start..];
+        self.cut_back(so_far.strip_suffix(", ").unwrap_or(so_far).trim_end_matches(' ').len());
+    }
+
+    fn cut_back(&mut self, kept: usize) {
+        let end = self.start + kept;
+        self.unseen += self.text.len() - end;
+        self.text.truncate(end);
+        for mark in self.marks.iter_mut().rev().take_while(|mark| mark.range.end > end) {
+            mark.range = mark.range.start.min(end)..end;
+        }
+    }
+
     /// Sets the gap, if anything has been written since the text was `length` long.
     #[inline]
     pub(super) fn follow(&mut self, length: usize, gap: Gap) {
-        if self.gap != gap && self.gap != Gap::Break && self.text.len() != length {
+        if self.gap != Gap::Break && self.text.len() != length {
+            if self.gap == Gap::Blank && gap == Gap::Line {
+                self.close_up();
+            }
             self.gap = gap;
         }
     }
 
-    pub(super) fn write_line(&mut self, line: &str) {
+    /// Ends a part of a row, which began when the text was `length` long.
+    #[inline]
+    pub(super) fn end_part(&mut self, length: usize) {
+        match self.gap {
+            Gap::None if self.text.len() == length => self.gap = Gap::Blank,
+            Gap::Space | Gap::Line if self.text.len() != length => self.gap = Gap::None,
+            _ => {}
+        }
+    }
+
+    pub(super) fn write_line(&mut self, line: &Text) {
         self.gap = Gap::Line;
-        self.write(line);
+        self.write_marked(line);
         self.gap = Gap::Line;
     }
 
+    pub(super) fn hold_notice(&mut self, notice: Text) -> Fallible<()> {
+        self.unseen += notice.len();
+        self.notices.extend(Some(notice).filter(|notice| !notice.is_empty()));
+        self.check_size()
+    }
+
+    #[cold]
     pub(super) fn write_notices(&mut self) {
-        let notices = std::mem::take(&mut self.notices);
-        self.write_line(&notices);
+        for notice in std::mem::take(&mut self.notices) {
+            self.unseen = self.unseen.saturating_sub(notice.len());
+            self.write_line(&notice);
+        }
     }
 
     pub(super) fn write_article(&mut self, capital: bool) {
@@ -180,34 +258,134 @@ impl Page {
         }
     }
 
+    #[inline(never)]
     fn settle(&mut self, from: usize) {
         let first = self.articles.partition_point(|&end| end <= from);
-        let start = self.articles[first];
-        let tail = self.text.split_off(start);
+        let (start, mut waiting, mut grown) = (self.articles[first], first, Vec::new());
+        self.spare.clear();
+        self.spare.push_str(&self.text[start..]);
+        self.text.truncate(start);
         let mut copied = 0;
-        for end in self.articles.split_off(first) {
-            self.text.push_str(&tail[copied..end - start]);
+        for index in first..self.articles.len() {
+            let end = self.articles[index];
+            self.text.push_str(&self.spare[copied..end - start]);
             copied = end - start;
-            match super::english::takes_an(&tail[copied..]) {
-                Some(true) => self.text.push('n'),
+            match super::english::takes_an(&self.spare[copied..]) {
+                Some(true) => {
+                    self.text.push('n');
+                    grown.extend(Some(end).filter(|_| !self.marks.is_empty()));
+                }
                 Some(false) => {}
-                None => self.articles.push(self.text.len()),
+                None => {
+                    self.articles[waiting] = self.text.len();
+                    waiting += 1;
+                }
             }
         }
-        self.text.push_str(&tail[copied..]);
+        self.articles.truncate(waiting);
+        self.text.push_str(&self.spare[copied..]);
+        let moved = |offset: usize| offset + grown.partition_point(|&end| end <= offset);
+        for mark in self.marks.iter_mut().rev().take_while(|mark| mark.range.end >= start) {
+            mark.range = moved(mark.range.start)..moved(mark.range.end);
+        }
     }
 
-    pub(super) fn start_capture(&mut self) -> Mark {
-        Mark { start: std::mem::replace(&mut self.start, self.text.len()), gap: std::mem::take(&mut self.gap) }
+    /// Marks all that has been written since the text was `length` long, and gives it.
+    pub(super) fn mark(&mut self, length: usize, kind: MarkKind) -> &str {
+        let words = self.text[self.text.floor_char_boundary(length)..].trim_start();
+        self.marks.push(Mark { range: self.text.len() - words.len()..self.text.len(), kind });
+        words
     }
 
-    /// Takes back all that was written since `mark`.
-    pub(super) fn end_capture(&mut self, mark: Mark) -> String {
-        self.settle_articles(self.start);
-        self.articles.truncate(self.articles.partition_point(|&end| end <= self.start));
-        let captured = self.text[self.start..].to_owned();
-        self.text.truncate(self.start);
-        (self.start, self.gap) = (mark.start, mark.gap);
-        captured
+    /// Takes out the marks from index `first`, counted from the start of `range`.
+    fn marks_within(&mut self, first: usize, range: Range<usize>) -> Vec<Mark> {
+        let within = |offset: usize| self.text.floor_char_boundary(offset.clamp(range.start, range.end)) - range.start;
+        let moved = |Mark { range, kind }| Mark { range: within(range.start)..within(range.end), kind };
+        self.marks.drain(first..).map(moved).collect()
+    }
+
+    #[inline]
+    pub(super) fn open(&mut self) -> Opening {
+        let start = std::mem::replace(&mut self.start, self.text.len());
+        Opening { start, gap: std::mem::take(&mut self.gap), marks: self.marks.len() }
+    }
+
+    /// Ends a passage, and leaves its words where they are.
+    #[inline]
+    pub(super) fn close(&mut self, opening: Opening) -> Passage {
+        if self.articles.last().is_some_and(|&end| end > self.start) {
+            self.settle(self.start);
+            self.articles.truncate(self.articles.partition_point(|&end| end <= self.start));
+        }
+        if self.gap == Gap::Blank {
+            self.close_up();
+        }
+        let passage = Passage { range: self.start..self.text.len(), marks: opening.marks..self.marks.len() };
+        (self.start, self.gap) = (opening.start, opening.gap);
+        passage
+    }
+
+    #[inline]
+    pub(super) fn words_of(&self, passage: &Passage) -> &str {
+        &self.text[passage.range.clone()]
+    }
+
+    /// The latest passage as a value.
+    #[inline]
+    pub(super) fn copy(&mut self, passage: &Passage) -> Text {
+        let words = self.words_of(passage).into();
+        if passage.marks.is_empty() {
+            return Text::Plain(words);
+        }
+        self.marks.extend_from_within(passage.marks.clone());
+        Text::marked(words, self.marks_within(passage.marks.end, passage.range.clone()), self.result_id)
+    }
+
+    /// Takes the latest passage off the page.
+    #[inline]
+    pub(super) fn cut(&mut self, passage: Passage) -> Text {
+        let text = self.copy(&passage);
+        self.erase(passage);
+        text
+    }
+
+    #[inline]
+    pub(super) fn erase(&mut self, passage: Passage) {
+        self.text.truncate(passage.range.start);
+        self.marks.truncate(passage.marks.start);
+    }
+
+    /// Writes the waiting passages from index `first` again, as one text.
+    pub(super) fn join(&mut self, first: usize, how: Joining) {
+        let (mut all, mut spare) = (std::mem::take(&mut self.passages), std::mem::take(&mut self.spare));
+        let passages = &all[first..];
+        let (start, first_mark) = passages
+            .first()
+            .map_or((self.text.len(), self.marks.len()), |first| (first.range.start, first.marks.start));
+        spare.clear();
+        spare.push_str(&self.text[start..]);
+        self.text.truncate(start);
+        let marks = self.marks.split_off(first_mark);
+        let words = |passage: &Passage| &spare[passage.range.start - start..passage.range.end - start];
+        let is_lines = matches!(how, Joining::List) && joining::is_sentences(passages.iter().map(words));
+        self.gap = if is_lines { Gap::Break } else { self.gap };
+        let write = |piece| match piece {
+            Piece::Words(words) => self.write(words),
+            Piece::Item(index) => {
+                let passage = &passages[index];
+                self.write(words(passage));
+                for Mark { range, kind } in &marks[passage.marks.start - first_mark..passage.marks.end - first_mark] {
+                    let moved = |offset: usize| (self.text.len() + offset).saturating_sub(passage.range.end);
+                    self.marks.push(Mark { range: moved(range.start)..moved(range.end), kind: kind.clone() });
+                }
+            }
+        };
+        match how {
+            Joining::Row { headings } => joining::row(passages.iter().map(words), headings, write),
+            Joining::List => joining::list(passages.iter().map(words), write),
+        }
+        self.gap = if is_lines { Gap::Break } else { self.gap };
+        all.truncate(first);
+        (self.passages, self.spare) = (all, spare);
     }
 }

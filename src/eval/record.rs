@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::Machine;
 use super::draw::Landing;
 use crate::diagnostic::Fallible;
 use crate::dice::Face;
 use crate::duration::Duration;
 use crate::number::Number;
-use crate::program::{EffectId, Map, StatId};
+use crate::program::{CallableId, EffectId, Map, StatId};
 use crate::syntax::ast::Stacking;
-use crate::world::{Active, CreatureId};
+use crate::world::{Active, CreatureId, Mark, MarkKind};
 
 /// What the tree of rolls calls the handler of a hidden effect.
 pub const HIDDEN: &str = "(hidden)";
@@ -19,17 +21,49 @@ pub const HIDDEN: &str = "(hidden)";
 const STEPS_PER_LINE: usize = 4;
 
 /// One line of the tree of rolls.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Step {
     /// How many tables, procedures and effects it happened inside.
     pub depth: usize,
     /// What happened.
     pub event: Event,
+    #[serde(skip)]
+    pub(crate) table: Option<CallableId>,
+}
+
+/// One call on luck.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Draw {
+    /// The index of the step for the table, procedure or effect that made it. `None` is the command itself.
+    pub step: Option<usize>,
+    /// How it fell.
+    pub fell: Fell,
+}
+
+/// How a call on luck fell.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Fell {
+    /// Dice were rolled.
+    Dice {
+        /// The index of the step that has their faces.
+        step: usize,
+    },
+    /// One of several things was picked: a row of a list, a choice, or an item.
+    Pick {
+        /// Which, from 0.
+        index: usize,
+        /// How many there were.
+        among: usize,
+    },
 }
 
 /// Something that happened in a command.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
+#[serde(rename_all = "snake_case")]
 pub enum Event {
     /// Dice were rolled.
     Dice {
@@ -84,7 +118,7 @@ impl Event {
 }
 
 /// All of one effect that a command put on one creature.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Applied {
     /// The creature's name, or `self` or `target` for a stand-in.
@@ -98,11 +132,12 @@ pub struct Applied {
     /// How it reads, such as `soaked for 6 rounds`.
     pub words: String,
 
+    #[serde(skip)]
     pub(crate) creature: CreatureId,
 }
 
 /// The time that a command passed.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Passage {
     /// How long, in words.
@@ -117,6 +152,8 @@ pub struct Passage {
 #[derive(Debug, Default)]
 pub struct Summary {
     pub steps: Vec<Step>,
+    pub marks: Vec<Mark>,
+    pub draws: Vec<Draw>,
     pub effects: Vec<Applied>,
     pub passage: Option<Passage>,
     pub absences: Vec<String>,
@@ -150,7 +187,10 @@ impl Tally {
 /// Nothing here allocates until it is used.
 #[derive(Default)]
 pub struct Record {
+    /// Whether anything has been noted, so that a run which notes nothing has nothing to clear.
+    pub is_used: bool,
     pub steps: Vec<Step>,
+    pub draws: Vec<Draw>,
     pub applied: Map<(CreatureId, EffectId), Tally>,
     pub passed: Option<Duration>,
     pub ticked: Map<(CreatureId, EffectId), u64>,
@@ -164,21 +204,19 @@ pub struct Record {
 }
 
 impl Record {
-    #[inline]
+    /// It keeps its room, for the next run.
+    #[inline(never)]
     pub fn clear(&mut self) {
-        if !self.is_empty() {
-            *self = Record::default();
-        }
+        let Record { is_used, steps, draws, applied, passed, ticked, ended, assumed, absences, remarks } = self;
+        (*is_used, *passed) = (false, None);
+        (steps.clear(), draws.clear(), applied.clear(), ticked.clear());
+        (ended.clear(), assumed.clear(), absences.clear(), remarks.clear());
     }
 
-    #[inline]
-    fn is_empty(&self) -> bool {
-        self.steps.is_empty()
-            && self.applied.is_empty()
-            && self.passed.is_none()
-            && self.assumed.is_empty()
-            && self.absences.is_empty()
-            && self.remarks.is_empty()
+    /// The record, to note something in.
+    pub fn used(&mut self) -> &mut Record {
+        self.is_used = true;
+        self
     }
 
     pub fn tally(&mut self, who: CreatureId, effect: EffectId, stacking: Stacking, new: Tally) -> Fallible<()> {
@@ -198,21 +236,34 @@ impl Machine<'_> {
     }
 
     /// Adds a step to the tree of rolls, if that is being kept, and gives its index.
-    #[inline(always)]
-    pub(super) fn trace(&mut self, event: impl FnOnce(&Self) -> Event) -> Fallible<usize> {
-        if self.is_tracing() {
-            self.add_step(event(self))?;
-        }
-        Ok(self.record.steps.len().wrapping_sub(1))
+    #[inline]
+    pub(super) fn trace(&mut self, event: impl FnOnce(&Self) -> Event) -> Fallible<Option<usize>> {
+        if self.is_tracing() { self.add_step(event).map(Some) } else { Ok(None) }
     }
 
     #[inline(never)]
-    fn add_step(&mut self, event: Event) -> Fallible<()> {
-        let depth = self.running.len();
+    fn add_step(&mut self, event: impl FnOnce(&Self) -> Event) -> Fallible<usize> {
+        let (event, depth) = (event(self), self.running.len());
         // It will be shown indented by its depth.
         self.spend(STEPS_PER_LINE + depth / 4 + event.text_bytes() / 8)?;
-        self.record.steps.push(Step { depth, event });
-        Ok(())
+        self.record.steps.push(Step { depth, event, table: None });
+        Ok(self.record.steps.len() - 1)
+    }
+
+    #[inline(never)]
+    pub(super) fn note_draw(&mut self, fell: Fell) -> Fallible<()> {
+        self.record.draws.push(Draw { step: self.frame.step, fell });
+        self.spend(1)
+    }
+
+    /// Words that code has worked out belong to the rolls that it made, which are the steps from `first`.
+    #[inline(never)]
+    pub(super) fn mark_as_worked_out(&mut self, first: usize, length: usize) {
+        for (step, Step { depth, table, .. }) in self.record.steps.iter().enumerate().skip(first) {
+            if table.is_some() && *depth == self.running.len() {
+                self.page.mark(length, MarkKind::Roll { step });
+            }
+        }
     }
 
     /// Completes the step of a table's roll, once its row has been run.
@@ -227,12 +278,14 @@ impl Machine<'_> {
     /// Whether the last run has anything to report besides its text.
     #[inline]
     pub fn has_summary(&self) -> bool {
-        !self.record.is_empty()
+        self.record.is_used
     }
 
     /// Puts the record of the last run in words.
     pub fn summary(&mut self) -> Fallible<Summary> {
-        let Record { steps, applied, passed, ticked, ended, absences, remarks, .. } = std::mem::take(&mut self.record);
+        let (steps, draws) = (std::mem::take(&mut self.record.steps), std::mem::take(&mut self.record.draws));
+        let marks = self.page.take_marks();
+        let Record { applied, ticked, ended, .. } = &self.record;
         let program = self.program;
         let shown = |effect: EffectId| {
             program
@@ -249,7 +302,8 @@ impl Machine<'_> {
             .map(|&(who, effect)| self.world.creature(who).name.len() + shown(effect).map_or(0, |name| name.len()));
         self.spend(names.fold(0, usize::saturating_add) / 8)?;
         let mut effects = Vec::new();
-        for ((creature, effect), tally) in applied {
+        for index in 0..self.record.applied.len() {
+            let Some((&(creature, effect), &tally)) = self.record.applied.get_index(index) else { break };
             let Some(name) = shown(effect) else { continue };
             let (on, amount) = (self.world.creature(creature).name.clone(), tally.amount.unwrap_or(Number::ONE));
             let (words, seconds) = (
@@ -260,23 +314,21 @@ impl Machine<'_> {
         }
         let named =
             |(who, effect): (CreatureId, EffectId)| Some((self.world.creature(who).name.clone(), shown(effect)?));
+        let Record { passed, ticked, ended, absences, remarks, .. } = &self.record;
         let passage = passed.map(|length| Passage {
-            length: length.in_words(self.world.round_seconds).to_string(),
-            ticked: ticked
-                .into_iter()
-                .filter_map(|(key, count)| named(key).map(|(on, name)| (on, name, count)))
-                .collect(),
-            ended: ended.into_keys().filter_map(named).collect(),
+            length: length.in_words(self.world.round_seconds),
+            ticked: ticked.iter().filter_map(|(&key, &count)| named(key).map(|(on, name)| (on, name, count))).collect(),
+            ended: ended.keys().copied().filter_map(named).collect(),
         });
-        let (absences, remarks) = (absences.into_keys().collect(), remarks.into_values().collect());
-        Ok(Summary { steps, effects, passage, absences, remarks })
+        let (absences, remarks) = (absences.keys().cloned().collect(), remarks.values().cloned().collect());
+        Ok(Summary { steps, marks, draws, effects, passage, absences, remarks })
     }
 
     /// Ends the text with the answers that were assumed.
     #[inline]
     pub(super) fn write_assumptions(&mut self) {
         for line in self.record.assumed.keys() {
-            self.page.write_line(line);
+            self.page.write_line(&line.as_str().into());
         }
     }
 }

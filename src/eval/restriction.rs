@@ -98,7 +98,7 @@ impl<'a> Machine<'a> {
         }
         let Some((filter, caller)) = restriction.filter else { return Ok(true) };
         let own = std::mem::replace(&mut self.frame, caller);
-        let passes = self.passes(filter, |machine, field| machine.peek(callee, table, landing, field));
+        let passes = self.passes(filter, |machine, tested| machine.peek(callee, table, landing, tested));
         self.frame = own;
         passes
     }

@@ -17,32 +17,38 @@ impl<'a> Machine<'a> {
         amount: Option<Number>,
         lasting: Option<Duration>,
     ) -> Fallible<String> {
-        self.worded(true, who, id, Tally { amount, lasting })
+        Ok(self.capture(|machine| machine.write_effect(true, who, id, Tally { amount, lasting }))?.0.to_string())
     }
 
     /// The same, for the tree of rolls alone. Keeping that must not change a result, so a `says` that needs luck is
     /// passed over.
     pub(super) fn effect_aside(&mut self, who: CreatureId, id: EffectId, dose: Tally) -> Fallible<String> {
         let has_says = self.effect(id)?.says.is_some();
-        let said = if has_says { self.aside(|machine| machine.worded(true, who, id, dose))? } else { None };
-        said.map_or_else(|| self.worded(false, who, id, dose), Ok)
+        let said = if has_says {
+            self.aside(|machine| machine.effect_in_words(who, id, dose.amount, dose.lasting))?
+        } else {
+            None
+        };
+        said.map_or_else(|| Ok(self.capture(|machine| machine.write_effect(false, who, id, dose))?.0.to_string()), Ok)
     }
 
-    fn worded(&mut self, uses_says: bool, who: CreatureId, id: EffectId, dose: Tally) -> Fallible<String> {
+    pub(super) fn write_effect(&mut self, uses_says: bool, who: CreatureId, id: EffectId, dose: Tally) -> Fallible<()> {
         let effect = self.effect(id)?;
-        let (name, says) = (effect.shown_name(), effect.says.as_ref().filter(|_| uses_says));
-        let mut words = match (says, dose.amount) {
-            (Some(says), amount) => {
-                let amount = amount.unwrap_or(Number::ONE);
-                self.capture(|machine| machine.as_effect(who, id, amount, |machine| machine.write_text(says)))?.0
-            }
-            (None, Some(amount)) => format!("{} {amount}", name.replace('_', " ")),
-            (None, None) => name.replace('_', " "),
-        };
-        if let Some(lasting) = dose.lasting {
-            words += &format!(" for {}", lasting.in_words(self.world.round_seconds));
+        if let Some(says) = effect.says.as_ref().filter(|_| uses_says) {
+            self.as_effect(who, id, dose.amount.unwrap_or(Number::ONE), |machine| machine.write_text(says))?;
+        } else {
+            self.page.write_with(|text| {
+                text.extend(effect.shown_name().chars().map(|letter| if letter == '_' { ' ' } else { letter }));
+                if let Some(amount) = dose.amount {
+                    text.push(' ');
+                    amount.write_to(text);
+                }
+            });
         }
-        self.spend(2 + words.len() / 32)?;
-        Ok(words)
+        if let Some(lasting) = dose.lasting {
+            self.page.write(" for ");
+            self.page.write_with(|text| lasting.write_to(text, self.world.round_seconds));
+        }
+        self.spend(2).and_then(|()| self.page.check_size())
     }
 }

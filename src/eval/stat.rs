@@ -40,10 +40,10 @@ impl<'a> Machine<'a> {
         if let Some(value) = self.world.creature(who).stats.get(&stat) {
             return Ok(value.clone());
         }
-        let draws = self.surprises;
+        let draws = self.times_drawn;
         let value = self.default_stat(who, stat)?;
         // A default such as `3d6` is rolled once for each creature.
-        if self.surprises != draws {
+        if self.times_drawn != draws {
             self.set_base(who, stat, value.clone());
         }
         Ok(value)
@@ -126,7 +126,7 @@ impl<'a> Machine<'a> {
         };
         let reading = reading.ok_or_else(cannot)?;
         change.value = self.changed(reading.clone(), change.clone())?;
-        match (change.value.essence(), &reading) {
+        match (change.value.compared(), &reading) {
             (&Value::Number(wanted), &Value::Number(reading)) if !drains.is_empty() => {
                 self.move_drains(who, stat, &drains, wanted.compare(reading).is_lt(), wanted)?.ok_or_else(cannot)
             }
@@ -138,7 +138,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn borne(&self, who: CreatureId) -> impl Iterator<Item = (EffectId, &'a Effect)> {
+    pub(super) fn borne(&self, who: CreatureId) -> impl Iterator<Item = (EffectId, &'a Effect)> {
         let program = self.program;
         self.world.creature(who).effects.keys().filter_map(move |&id| Some((id, program.effects.get(id)?)))
     }
@@ -193,7 +193,7 @@ impl<'a> Machine<'a> {
     fn base_for(&mut self, who: CreatureId, stat: StatId, wanted: &Value) -> Fallible<Option<Value>> {
         self.set_base(who, stat, wanted.clone());
         let reading = self.stat(who, stat)?;
-        let base = match (wanted.essence(), &reading) {
+        let base = match (wanted.compared(), &reading) {
             _ if equal(wanted, &reading) == Some(true) => return Ok(Some(wanted.clone())),
             (&Value::Number(wanted), _) => {
                 let set = |machine: &mut Machine, base| Ok(machine.set_base(who, stat, Value::Number(base)));
@@ -264,7 +264,7 @@ impl<'a> Machine<'a> {
         {
             let remark = format!("{}: maximum {} set to {maximum}", self.world.creature(who).name, about.name);
             self.spend_bytes(remark.len())?;
-            self.record.remarks.insert((who, id), remark);
+            self.record.used().remarks.insert((who, id), remark);
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! Runs statements.
 
+use std::borrow::Cow;
+
 use super::Machine;
 use super::page::BLANK;
 use crate::diagnostic::{At, Diagnostic, Fallible, Kind};
-use crate::program::builtin::Builtin;
-use crate::program::tree::{Expr, ExprKind, Slot, Statement, StatementKind};
+use crate::program::tree::{Expr, ExprKind, Part, Slot, Statement, StatementKind};
 use crate::world::Value;
 
 /// The value of a `return`, if one has been reached.
@@ -33,17 +34,46 @@ impl<'a> Machine<'a> {
     fn show_statement(&mut self, expr: &'a Expr) -> Fallible<()> {
         let length = self.page.text.len();
         if self.running.is_empty() && !self.frame.in_text {
-            self.last = self.show_value(expr)?;
-            if self.page.text.len() == length
-                && matches!(&expr.kind, ExprKind::Call(call) if self.program.table(call.callee).is_some())
-            {
-                self.page.write(BLANK);
-            }
+            self.show_last(expr)?;
         } else {
             self.show(expr)?;
         }
         self.page.follow(length, self.frame.separator);
         Ok(())
+    }
+
+    /// A command's own expression, whose value is kept. If words were asked for and none came, it says so.
+    #[inline]
+    fn show_last(&mut self, expr: &'a Expr) -> Fallible<()> {
+        let length = self.page.text.len();
+        self.last = match &expr.kind {
+            _ if expr.is_whole => {
+                let total = self.number(expr)?;
+                self.page.write_number(total);
+                Value::Number(total)
+            }
+            ExprKind::Call(call) if call.column.is_none() && self.program.table(call.callee).is_some() => {
+                self.print_call(call).at(expr.span)?;
+                Value::Nothing
+            }
+            _ => self.show_value(expr)?,
+        };
+        if self.page.text.len() == length && self.asks_for_words(expr) {
+            self.page.write(BLANK);
+        }
+        Ok(())
+    }
+
+    /// A procedure that is run by name may be run for what it does, and not for what it says.
+    #[cold]
+    fn asks_for_words(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Call(call) => self.program.table(call.callee).is_some() || matches!(self.world, Cow::Borrowed(_)),
+            ExprKind::Text(parts) => {
+                parts.iter().any(|part| matches!(part, Part::Show(Expr { kind: ExprKind::Call(_), .. })))
+            }
+            _ => false,
+        }
     }
 
     #[inline(never)]
@@ -55,7 +85,7 @@ impl<'a> Machine<'a> {
             StatementKind::Return(value) => {
                 return value.as_ref().map_or(Ok(Value::Nothing), |value| self.eval(value)).map(Some);
             }
-            StatementKind::Refuse(reason) => return Err(Diagnostic::of_kind(Kind::Refusal, self.words(reason)?)),
+            StatementKind::Refuse(reason) => return Err(Diagnostic::of_kind(Kind::Refusal, &*self.words(reason)?)),
             StatementKind::If(branches, otherwise) => {
                 for (condition, body) in branches {
                     self.spend(1)?;
@@ -87,7 +117,9 @@ impl<'a> Machine<'a> {
 
     fn for_each(&mut self, slot: Slot, items: &'a Expr, body: &'a [Statement]) -> Fallible<Returned> {
         // A range is counted through, so a long loop needs no long list.
-        if let ExprKind::Builtin(Builtin::Range, ends) = &items.kind {
+        if let ExprKind::Builtin(builtin, ends) = &items.kind
+            && builtin.is("range")
+        {
             let numbers = self.range(ends)?;
             return self.repeat(slot, numbers.map(Value::whole), body);
         }

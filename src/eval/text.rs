@@ -2,24 +2,28 @@
 
 use super::Machine;
 use super::call::Want;
-use super::page::Gap;
+use super::page::{Gap, Joining, Passage};
 use crate::diagnostic::{At, Fallible};
 use crate::dice::Weights;
 use crate::program::tree::{Expr, ExprKind, Part};
-use crate::world::Value;
+use crate::world::{Text, Value};
 
 impl<'a> Machine<'a> {
     pub(super) fn write_text(&mut self, text: &'a [Part]) -> Fallible<()> {
         let (start, was_in_text) = (self.page.text.len(), std::mem::replace(&mut self.frame.in_text, true));
         self.spend(text.len())?;
         for part in text {
-            if let Part::Prose(prose) = part {
-                self.page.write(prose);
-            } else {
-                let length = self.page.text.len();
-                self.write_part(part)?;
-                self.page.follow(length, Gap::None);
+            let length = self.page.text.len();
+            match part {
+                Part::Prose(prose) => {
+                    self.page.write(prose);
+                    continue;
+                }
+                _ if self.skips(part) => {}
+                Part::Show(Expr { kind: ExprKind::Call(call), span, .. }) => self.print_call(call).at(*span)?,
+                _ => self.write_part(part)?,
             }
+            self.page.end_part(length);
         }
         self.page.settle_articles(start);
         self.frame.in_text = was_in_text;
@@ -29,11 +33,10 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     fn write_part(&mut self, part: &'a Part) -> Fallible<()> {
         match part {
-            _ if self.skips(part) => {}
-            Part::Prose(prose) => self.write(prose)?,
+            Part::Prose(prose) => self.page.write(prose),
             Part::Show(expr) => self.show(expr)?,
             Part::Article { capital } => self.page.write_article(*capital),
-            Part::Roll { written, .. } if self.leaves_prose_unrolled() => self.write(written)?,
+            Part::Roll { written, .. } if self.leaves_prose_unrolled() => self.page.write(written),
             Part::Roll { written, dice } => {
                 let total = self.number(dice)?;
                 self.page.write_roll(written, total);
@@ -51,17 +54,16 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn write(&mut self, words: &str) -> Fallible<()> {
         self.page.write(words);
         self.page.check_size()
     }
 
     /// Prints an expression. Tables and text are written as they go, with no value made.
-    #[inline]
     pub(super) fn show(&mut self, expr: &'a Expr) -> Fallible<()> {
         match &expr.kind {
-            ExprKind::Call(call) => self.call(call, Want::Printed).map(drop).at(expr.span),
+            ExprKind::Call(call) => self.print_call(call).at(expr.span),
             ExprKind::Text(text) => self.write_text(text).at(expr.span),
             ExprKind::Either { condition, then, otherwise } => {
                 let chosen = if self.condition(condition)? { then } else { otherwise };
@@ -77,8 +79,13 @@ impl<'a> Machine<'a> {
         if let ExprKind::Call(call) = &expr.kind {
             return self.call(call, Want::Printed).at(expr.span);
         }
+        let steps = self.record.steps.len();
         let value = self.settled(expr)?;
+        let (length, marks) = (self.page.text.len(), self.page.marks.len());
         self.write_value(&value).at(expr.span)?;
+        if self.record.steps.len() > steps && self.page.marks.len() == marks {
+            self.mark_as_worked_out(steps, length);
+        }
         Ok(value)
     }
 
@@ -89,25 +96,48 @@ impl<'a> Machine<'a> {
                 self.page.write_number(*number);
                 Ok(())
             }
-            Value::Text(text) => self.write(text),
             _ => self.write_other(value),
         }
     }
 
     fn write_other(&mut self, value: &Value) -> Fallible<()> {
-        let text = self.printed(value)?;
-        if matches!(value, Value::List(list) if list.is_sentences()) {
-            self.page.gap = Gap::Break;
-            self.write(&text)?;
-            self.page.gap = Gap::Break;
-            return Ok(());
+        match (value, value.as_text()) {
+            (_, Some(text)) => {
+                self.spend(text.marks(self.page.result_id).len())?;
+                self.page.write_marked(text);
+            }
+            (Value::List(list), _) => {
+                self.spend(list.items().len())?;
+                self.joined(Joining::List, list.items(), |machine, item| machine.write_value(item))?;
+            }
+            _ => {
+                self.spend(value.bytes() / 8)?;
+                self.page.write_with(|text| value.write_to(text, &self.world));
+            }
         }
-        self.write(&text)
+        self.page.check_size()
+    }
+
+    /// Has `write` print each of `items` as a passage of its own, and then joins them.
+    #[inline]
+    pub(super) fn joined<T>(
+        &mut self,
+        how: Joining,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T) -> Fallible<()>,
+    ) -> Fallible<()> {
+        let first = self.page.passages.len();
+        for item in items {
+            let (passage, ()) = self.passage(|machine| write(machine, item))?;
+            self.page.passages.push(passage);
+        }
+        self.page.join(first, how);
+        self.page.check_size()
     }
 
     /// Text in quotes. In a test's own code it takes in what handlers say meanwhile, so that this can be checked too.
     pub(super) fn text_value(&mut self, text: &'a [Part]) -> Fallible<Value> {
-        let takes_notices = !self.is_browsing && self.running.is_empty() && !self.frame.in_text;
+        let takes_notices = !self.is_command && self.running.is_empty() && !self.frame.in_text;
         let (words, ()) = self.capture(|machine| {
             machine.for_code(|machine| machine.write_text(text))?;
             if takes_notices {
@@ -115,17 +145,52 @@ impl<'a> Machine<'a> {
             }
             Ok(())
         })?;
-        Ok(Value::text(words))
+        Ok(Value::Text(words))
+    }
+
+    /// Whatever it is, as it would be printed.
+    pub(super) fn words(&mut self, expr: &'a Expr) -> Fallible<Text> {
+        if let ExprKind::Call(call) = &expr.kind
+            && self.program.table(call.callee).is_some()
+            && call.is_bare()
+        {
+            // Only its words are wanted, so no result is put together.
+            let print = |machine: &mut Self| machine.for_code(|machine| machine.print_call(call));
+            return Ok(self.capture(print).at(expr.span)?.0);
+        }
+        match self.settled(expr)? {
+            Value::Nothing => Err(self.wrong_kind("text", &Value::Nothing).at(expr.span)),
+            Value::Text(text) => self.spend_bytes(text.len()).map(|()| text),
+            value => self.printed(&value),
+        }
+    }
+
+    /// A value as it would be printed, paid for.
+    pub(super) fn printed(&mut self, value: &Value) -> Fallible<Text> {
+        Ok(self.capture(|machine| machine.write_value(value))?.0)
     }
 
     /// Gives what `work` would have printed, and its own result.
-    pub(super) fn capture<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<(String, T)> {
-        let (mark, was_in_text) = (self.page.start_capture(), std::mem::replace(&mut self.frame.in_text, true));
+    #[inline]
+    pub(super) fn capture<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<(Text, T)> {
+        let (passage, result) = self.passage(work)?;
+        Ok((self.page.cut(passage), result))
+    }
+
+    /// Has `work` print as if nothing stood before or after it. After a failure, its words are taken back.
+    #[inline]
+    pub(super) fn passage<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<(Passage, T)> {
+        let (opening, was_in_text) = (self.page.open(), std::mem::replace(&mut self.frame.in_text, true));
         let result = work(self);
         self.frame.in_text = was_in_text;
-        let text = self.page.end_capture(mark);
+        let passage = self.page.close(opening);
         // A test may carry on after a refusal, so even text that is thrown away is paid for.
-        let paid = self.spend_bytes(text.len());
-        result.and_then(|result| paid.map(|()| (text, result)))
+        match (result, self.spend_bytes(self.page.words_of(&passage).len())) {
+            (Ok(result), Ok(())) => Ok((passage, result)),
+            (Err(stop), _) | (_, Err(stop)) => {
+                self.page.erase(passage);
+                Err(stop)
+            }
+        }
     }
 }

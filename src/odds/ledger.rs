@@ -1,6 +1,6 @@
 //! Adds up the chance of each outcome, as runs finish.
 
-use std::sync::Arc;
+use ecow::EcoString;
 
 use super::answer::{Method, Odds, Possibility};
 use super::question::Question;
@@ -19,7 +19,7 @@ enum Key {
     Row(usize),
     Number(Number),
     Truth(bool),
-    Text(Arc<String>),
+    Text(EcoString),
     Refusal(String),
 }
 
@@ -40,11 +40,11 @@ impl Ledger {
         match finding {
             Ok(Finding::Value(Value::Number(number))) => self.add(Key::Number(number), weight),
             Ok(Finding::Value(Value::Truth(truth))) => self.add(Key::Truth(truth), weight),
-            Ok(Finding::Value(Value::Text(text))) => self.add(Key::Text(text), weight),
-            Ok(Finding::Value(_)) => self.add(Key::Text(Arc::default()), weight),
+            Ok(Finding::Value(Value::Text(text))) => self.add(Key::Text(text.into_words()), weight),
+            Ok(Finding::Value(_)) => self.add(Key::Text(EcoString::new()), weight),
             Ok(Finding::Printed(text)) => {
                 self.has_no_value = true;
-                self.add(Key::Text(Arc::new(text)), weight);
+                self.add(Key::Text(text.into()), weight);
             }
             Ok(Finding::Totals(totals)) => {
                 totals.outcomes().for_each(|(total, chance)| self.add(Key::Number(total), chance * weight));
@@ -119,7 +119,7 @@ impl Ledger {
                 Key::Row(_) => return None,
                 Key::Number(number) => Possibility::Number(number),
                 Key::Truth(truth) => Possibility::Truth(truth),
-                Key::Text(text) => Possibility::Text(Arc::unwrap_or_clone(text)),
+                Key::Text(text) => Possibility::Text(text.into()),
                 Key::Refusal(message) => Possibility::Refusal(message),
             };
             Some((outcome, chance))

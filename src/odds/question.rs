@@ -73,7 +73,7 @@ impl<'a> Runner<'a> {
         let mut machine = Machine::new(program, world, setup);
         let finding = machine.survey(&self.plan, before, measured, self.audience).map(|finding| match finding {
             // A table's result counts as its first cell, and whatever is not a number as it prints.
-            Finding::Value(value) => Finding::Value(match value.essence() {
+            Finding::Value(value) => Finding::Value(match value.compared() {
                 plain @ (Value::Number(_) | Value::Truth(_) | Value::Text(_)) => plain.clone(),
                 other => Value::text(other.to_text(&machine.world)),
             }),

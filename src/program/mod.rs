@@ -3,11 +3,11 @@
 mod advice;
 pub mod builtin;
 mod bundled;
-pub mod cells;
 mod command;
 mod declare;
 pub mod definition;
 mod files;
+pub mod joining;
 mod library;
 mod link;
 #[cfg(feature = "cli")]
@@ -15,8 +15,6 @@ mod lint;
 pub mod numbering;
 #[cfg(feature = "cli")]
 mod pack;
-pub mod padded;
-mod prose;
 mod registry;
 mod resolve;
 mod scope;
@@ -40,6 +38,7 @@ use crate::name::fold;
 use crate::source::{FileId, Source};
 use crate::syntax::ast::Credits;
 use crate::syntax::outline::Keyword;
+use builtin::{Builtin, Builtins};
 use definition::{About, Callable, Effect, Setting, Test};
 
 pub type CallableId = Id<Callable>;
@@ -73,6 +72,7 @@ pub const PROMPT_KEY: &str = "(prompt)";
 #[derive(Clone)]
 pub struct Program {
     pub library: Arc<Library>,
+    pub builtins: Builtins,
     /// By key. A file's position here is its `FileId`.
     pub modules: Map<Arc<str>, Arc<Module>>,
     /// The files that the user asked for, in order.
@@ -141,9 +141,10 @@ pub enum Item {
 }
 
 impl Program {
-    pub fn new(files: Arc<dyn Files>) -> Program {
+    pub fn new(files: Arc<dyn Files>, builtins: Builtins) -> Program {
         Program {
             library: Arc::new(Library::new(files)),
+            builtins,
             modules: Map::default(),
             roots: Vec::new(),
             remembered: Map::default(),
@@ -163,7 +164,7 @@ impl Program {
             variables: self.variables.emptied(),
             stats: self.stats.emptied(),
             effects: self.effects.emptied(),
-            ..Program::new(files)
+            ..Program::new(files, self.builtins)
         }
     }
 
@@ -205,6 +206,10 @@ impl Program {
     /// The prompt, and the files that the user asked for.
     pub fn own_files(&self) -> impl Iterator<Item = FileId> {
         self.roots.iter().copied().chain(self.modules.get(PROMPT_KEY).map(|prompt| prompt.id()))
+    }
+
+    pub fn builtin(&self, folded: &str) -> Option<&'static Builtin> {
+        self.builtins.iter().find(|builtin| builtin.is(folded))
     }
 
     pub fn table(&self, id: CallableId) -> Option<&table::Table> {

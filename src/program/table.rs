@@ -1,6 +1,6 @@
 //! A table, ready to roll on.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::tree::{Expr, Text};
 use crate::source::{Source, Span};
@@ -17,12 +17,10 @@ pub struct Table {
     pub rows: Vec<Row>,
     /// Every row's cells, in order.
     pub cells: Vec<Cell>,
-    /// Whether it is no deck, has no locals, has one cell to a row, and chooses a row without running code.
-    pub is_simple: bool,
+    /// Whether a roll on it must keep track of anything: locals, the row that it is in, or what has been drawn.
+    pub keeps_state: bool,
     /// Whether a `let` in one cell is in sight of another, so that no cell can be worked out alone.
     pub shares_locals: bool,
-    /// How deep it goes, if it does nothing but print. Worked out when it is first rolled.
-    pub prose_depth: OnceLock<Option<usize>>,
 }
 
 /// How a row is chosen.
@@ -91,6 +89,9 @@ impl Table {
 
     #[inline]
     pub fn cells_of(&self, row: usize) -> &[Cell] {
+        if self.cells.len() == self.rows.len() {
+            return self.cells.get(row..row + 1).unwrap_or_default();
+        }
         let start = |row: usize| self.rows.get(row).map_or(self.cells.len(), |row| row.first_cell as usize);
         self.cells.get(start(row)..start(row + 1)).unwrap_or_default()
     }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use ecow::EcoString;
+
 use super::builtin::Builtin;
-use super::padded::Padded;
 use super::{CallableId, EffectId, StatId, VariableId};
 use crate::dice::{Dice, Formula};
 use crate::duration::Unit;
@@ -32,7 +33,7 @@ pub struct Expr {
 pub enum ExprKind {
     Number(Number),
     Truth(bool),
-    Literal(Arc<String>),
+    Literal(EcoString),
     Text(Text),
     List(Vec<Expr>),
     /// Dice whose numbers are all written out, checked at load.
@@ -59,7 +60,7 @@ pub enum ExprKind {
         otherwise: Box<Expr>,
     },
     Call(Box<Call>),
-    Builtin(Builtin, Vec<Expr>),
+    Builtin(&'static Builtin, Box<[Expr]>),
     Filter(Box<Expr>, Box<Filter>),
     /// `rows(table)`.
     Rows(Box<Call>),
@@ -123,7 +124,7 @@ pub struct Call {
     pub callee: CallableId,
     /// In the order written.
     pub arguments: Vec<(Role, Expr)>,
-    pub filter: Option<Filter>,
+    pub filter: Option<Box<Filter>>,
     /// The one cell wanted by `[Gem.name]`.
     pub column: Option<usize>,
     /// `[another]`: never the row that the call stands in.
@@ -135,6 +136,12 @@ pub struct Call {
 impl Call {
     pub fn new(callee: CallableId) -> Call {
         Call { callee, arguments: Vec::new(), filter: None, column: None, avoids_own_row: false, is_typed: false }
+    }
+
+    /// Whether it is a name and nothing more.
+    #[inline]
+    pub fn is_bare(&self) -> bool {
+        self.arguments.is_empty() && self.filter.is_none() && self.column.is_none() && !self.avoids_own_row
     }
 
     pub fn argument(&self, role: Role) -> Option<&Expr> {
@@ -191,9 +198,20 @@ impl Role {
 pub struct Filter {
     /// The parts that name no column, worked out once before any row is tested.
     pub fixed: Vec<(Slot, Expr)>,
-    /// What each row or item puts in a local: one of its fields, or (with none) its whole self, as `it`.
-    pub bound: Vec<(Slot, Option<Field>)>,
+    /// What each row or item puts in a local.
+    pub bound: Vec<(Slot, Tested)>,
     pub condition: Expr,
+}
+
+/// What a condition reads of a row or an item.
+#[derive(Debug)]
+pub enum Tested {
+    /// `it`.
+    Whole,
+    /// A field by its bare name.
+    Field(Field),
+    /// `it.name`, where that is this column of a table.
+    Column(usize),
 }
 
 pub type Text = Vec<Part>;
@@ -202,14 +220,14 @@ pub type Text = Vec<Part>;
 #[derive(Debug)]
 #[repr(u8)]
 pub enum Part {
-    Prose(Padded),
+    Prose(EcoString),
     Article {
         capital: bool,
     },
     /// Dice in prose: the author's words, then the total.
     Roll {
-        written: Box<str>,
-        dice: Expr,
+        written: EcoString,
+        dice: Box<Expr>,
     },
     /// `[Name]`, or a `{ }` that holds one expression.
     Show(Expr),

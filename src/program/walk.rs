@@ -1,6 +1,6 @@
 //! Visits everything inside a piece of resolved code, without following calls.
 
-use super::builtin::Builtin;
+use super::builtin::Purity;
 use super::definition::{Body, Callable, Effect};
 use super::table::{Cell, Draw};
 use super::tree::{Call, Dose, Expr, ExprKind, Filter, Part, Root, Statement, StatementKind};
@@ -48,12 +48,8 @@ impl<'t> Node<'t> {
             Node::Statement(Statement { kind, .. }) => {
                 !matches!(kind, K::Show(_) | K::Run(_) | K::Return(_) | K::If(..) | K::For(..) | K::While(..))
             }
-            Node::Expr(Expr { kind, .. }) => matches!(
-                kind,
-                ExprKind::ShuffleDeck(_)
-                    | ExprKind::NewCreature(..)
-                    | ExprKind::Builtin(Builtin::Ask | Builtin::Choose | Builtin::Dismiss, _)
-            ),
+            Node::Expr(Expr { kind: ExprKind::Builtin(builtin, _), .. }) => builtin.purity != Purity::Pure,
+            Node::Expr(Expr { kind, .. }) => matches!(kind, ExprKind::ShuffleDeck(_) | ExprKind::NewCreature(..)),
             _ => false,
         }
     }
@@ -65,7 +61,8 @@ impl<'t> Node<'t> {
             Node::Cell(Cell::Plain(_)) | Node::Part(Part::Prose(_) | Part::Article { .. }) => {}
             Node::Cell(Cell::Text(text)) => parts(&text.0, visit),
             Node::Cell(Cell::Value(value)) => exprs([&value.0], visit),
-            Node::Part(Part::Roll { dice: expr, .. } | Part::Show(expr)) => exprs([expr], visit),
+            Node::Part(Part::Roll { dice, .. }) => exprs([&**dice], visit),
+            Node::Part(Part::Show(expr)) => exprs([expr], visit),
             Node::Part(Part::Code(block)) => statements(block, visit),
             Node::Part(Part::Choice(options, _)) => parts(options.iter().flatten(), visit),
             Node::Statement(statement) => inside_statement(statement, visit),
@@ -143,7 +140,8 @@ fn inside_expr<'t>(expr: &'t Expr, visit: Visit<'_, 't>) {
         K::Number(_) | K::Truth(_) | K::Literal(_) | K::Dice(_) | K::Local(_) | K::Variable(_) | K::Given(_) => {}
         K::ShuffleDeck(_) | K::Remaining(_) => {}
         K::Text(text) => parts(text, visit),
-        K::List(items) | K::Builtin(_, items) => exprs(items, visit),
+        K::List(items) => exprs(items, visit),
+        K::Builtin(_, arguments) => exprs(arguments, visit),
         K::WorkedDice(dice) => dice.for_each(|part| visit(Node::Expr(part))),
         K::Unrolled(inner) | K::Field(inner, _) | K::Unary(_, inner) | K::Not(inner) => exprs([&**inner], visit),
         K::Timed(inner, _) | K::TimeLeft(inner, _) | K::Base(inner, _) => exprs([&**inner], visit),
@@ -153,7 +151,13 @@ fn inside_expr<'t>(expr: &'t Expr, visit: Visit<'_, 't>) {
         K::Arithmetic(_, left, right) | K::Compare(_, left, right) => exprs([&**left, right], visit),
         K::Either { condition, then, otherwise } => exprs([&**condition, then, otherwise], visit),
         K::Call(call) | K::Rows(call) => {
-            exprs(call.arguments.iter().map(|(_, value)| value).chain(call.filter.iter().flat_map(filtering)), visit);
+            exprs(
+                call.arguments
+                    .iter()
+                    .map(|(_, value)| value)
+                    .chain(call.filter.as_deref().into_iter().flat_map(filtering)),
+                visit,
+            );
         }
         K::Filter(list, filter) => exprs([&**list].into_iter().chain(filtering(filter)), visit),
         K::NewCreature(name, stats) => exprs([&**name].into_iter().chain(stats.iter().map(|(_, value)| value)), visit),

@@ -67,7 +67,7 @@ impl Game {
     }
 
     pub(crate) fn reading(files: Arc<dyn Files>, seed: u64) -> Game {
-        let program = Arc::new(Program::new(files));
+        let program = Arc::new(Program::new(files, crate::eval::builtins()));
         let (typed, set_aside, scales) = Default::default();
         Game { program, world: World::default(), random: Random::new(seed), seed, typed, set_aside, scales }
     }

@@ -1,10 +1,10 @@
 //! What a command came to.
 
 use crate::diagnostic::Fallible;
-use crate::eval::{Applied, Machine, Passage, Step, Summary};
+use crate::eval::{Applied, Draw, Machine, Passage, Step, Summary};
 use crate::number::Number;
 use crate::program::Map;
-use crate::world::Value;
+use crate::world::{Mark, Value};
 
 /// What a command came to.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +18,10 @@ pub struct Outcome {
     pub seed: u64,
     /// The tree of rolls, in the order made.
     pub steps: Vec<Step>,
+    /// Where in `text` each of those rolls put its words. A mark comes after those inside it.
+    pub marks: Vec<Mark>,
+    /// Every call on luck, in order.
+    pub draws: Vec<Draw>,
     /// The effects that it applied, summed for each creature.
     pub effects: Vec<Applied>,
     /// The time that it passed, if any.
@@ -54,8 +58,8 @@ impl Scalar {
 impl Outcome {
     pub(super) fn of(machine: &mut Machine, seed: u64) -> Fallible<Outcome> {
         let (text, value) = (machine.page.result().to_owned(), Scalar::of(machine.value()));
-        let Summary { steps, effects, passage, absences, remarks } = machine.summary()?;
-        Ok(Outcome { text, value, seed, steps, effects, passage, absences, remarks })
+        let Summary { steps, marks, draws, effects, passage, absences, remarks } = machine.summary()?;
+        Ok(Outcome { text, value, seed, steps, marks, draws, effects, passage, absences, remarks })
     }
 
     /// A line for each creature, such as `target: muddy, soaked for 6 rounds`, with what ran out in the time passed.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::{Game, Outcome};
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::Diagnostic;
 use crate::dice::{Chance, Supplied};
 use crate::error::Error;
 use crate::eval::{Answers, Listed, Machine, Setup};
@@ -44,15 +44,11 @@ impl Series<'_> {
     /// Runs it once more, on the state that the last run left.
     #[inline(always)]
     pub fn run(&mut self) -> Result<(), Error> {
-        self.machine.next_total = self.on;
-        let result = self.machine.run(&self.command.body).and_then(|()| self.check_total_was_used());
+        let result = match self.on {
+            Some(total) => self.machine.run_on(&self.command.body, total),
+            None => self.machine.run(&self.command.body),
+        };
         result.map_err(|mistake| self.error(mistake))
-    }
-
-    /// Adds up to `most` results to the page, until it holds `bytes`, if there is a short cut. Gives how many.
-    pub fn run_directly(&mut self, most: u64, bytes: usize) -> Result<u64, Error> {
-        self.machine.next_total = self.on;
-        self.machine.repeat_directly(&self.command.body, most, bytes).map_err(|mistake| self.error(mistake))
     }
 
     /// Goes back to the state that the series started from.
@@ -64,16 +60,6 @@ impl Series<'_> {
     /// All there is to tell of the last run.
     pub fn outcome(&mut self) -> Result<Outcome, Error> {
         Outcome::of(&mut self.machine, self.seed).map_err(|mistake| self.error(mistake))
-    }
-
-    #[inline]
-    fn check_total_was_used(&self) -> Fallible<()> {
-        match self.machine.next_total {
-            Some(total) => {
-                Err(Diagnostic::new(format!("No table was rolled, so there was nothing to look up {total} on.")))
-            }
-            None => Ok(()),
-        }
     }
 
     #[cold]

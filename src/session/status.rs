@@ -133,7 +133,7 @@ impl Status {
             EffectLine {
                 next_change,
                 words: words.or_else(name).unwrap_or_default(),
-                time_left: active.time_left(world.now).map(|left| left.in_words(world.round_seconds).to_string()),
+                time_left: active.time_left(world.now).map(|left| left.in_words(world.round_seconds)),
                 is_hidden: program.effects.get(id).is_some_and(|effect| effect.about.is_hidden),
                 is_idle: program.effects.get(id).is_none(),
             }

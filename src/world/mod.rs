@@ -7,11 +7,13 @@ pub mod deck;
 #[cfg(feature = "cli")]
 pub mod saved;
 mod size;
+mod text;
 mod value;
 
 use std::sync::Arc;
 
 pub use active::{Active, Application};
+pub use text::{Mark, MarkKind, Text};
 pub use value::{List, Rolled, Value};
 
 use crate::duration::{DEFAULT_ROUND_SECONDS, Duration, Unit};
@@ -86,6 +88,21 @@ impl World {
 
     pub fn creature_mut(&mut self, id: CreatureId) -> &mut Creature {
         Arc::make_mut(&mut self.creatures[id.0 as usize])
+    }
+
+    /// Becomes a copy of `earlier`, keeping the room that it has.
+    pub fn go_back_to(&mut self, earlier: &World) {
+        let World { creatures, variables, decks, files_with_stats: _, now, round_seconds, actor, target } = earlier;
+        self.creatures.truncate(creatures.len());
+        for (own, old) in self.creatures.iter_mut().zip(creatures).filter(|(own, old)| !Arc::ptr_eq(own, old)) {
+            let Creature { stats, effects, is_dismissed, name: _, defaults_from: _ } = Arc::make_mut(own);
+            stats.clone_from(&old.stats);
+            effects.clone_from(&old.effects);
+            *is_dismissed = old.is_dismissed;
+        }
+        self.variables.clone_from(variables);
+        self.decks.clone_from(decks);
+        (self.now, self.round_seconds, self.actor, self.target) = (*now, *round_seconds, *actor, *target);
     }
 
     /// Notes the files with stats that have joined since it last looked.

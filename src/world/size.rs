@@ -36,7 +36,7 @@ impl Value {
     /// Where it lies in memory, if it can be held in several places at once.
     pub(super) fn address(&self) -> Option<usize> {
         match self {
-            Value::Text(text) => Some(Arc::as_ptr(text).addr()),
+            Value::Text(text) => Some(text.as_ptr().addr()),
             Value::List(list) => Some(Arc::as_ptr(list).addr()),
             Value::Dice(formula) => Some(Arc::as_ptr(formula).addr()),
             Value::Rolled(rolled) => Some(Arc::as_ptr(rolled).addr()),

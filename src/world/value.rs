@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{CreatureId, World};
+use super::{CreatureId, Text, World};
 use crate::diagnostic::Fallible;
 use crate::dice::{Formula, Unrolled};
 use crate::duration::Duration;
 use crate::limits;
 use crate::number::Number;
+use crate::program::joining::{self, Piece};
 
 /// What a list's item counts for towards the limit on one value, besides its contents.
 pub const BYTES_PER_ITEM: usize = 16;
@@ -20,7 +21,7 @@ pub enum Value {
     Nothing,
     Number(Number),
     Truth(bool),
-    Text(Arc<String>),
+    Text(Text),
     List(Arc<List>),
     Dice(Arc<Unrolled>),
     Duration(Duration),
@@ -33,7 +34,7 @@ pub enum Value {
 pub struct Rolled {
     pub table: Arc<str>,
     pub roll: i64,
-    pub text: Arc<String>,
+    pub text: Text,
     /// Folded.
     pub columns: Arc<[String]>,
     /// One for each column, and at least one.
@@ -54,8 +55,8 @@ impl Value {
         Value::Number(Number::Whole(whole))
     }
 
-    pub fn text(text: impl Into<String>) -> Value {
-        Value::Text(Arc::new(text.into()))
+    pub fn text(text: impl Into<Text>) -> Value {
+        Value::Text(text.into())
     }
 
     pub fn dice(formula: Formula) -> Value {
@@ -67,10 +68,24 @@ impl Value {
     }
 
     /// The value that it compares and counts as: for a result, its first cell.
-    pub fn essence(&self) -> &Value {
+    #[inline]
+    pub fn compared(&self) -> &Value {
+        let mut value = self;
+        while let Value::Rolled(rolled) = value
+            && let Some(first) = rolled.cells.items.first()
+        {
+            value = first;
+        }
+        value
+    }
+
+    /// What it prints, if it holds that ready.
+    #[inline]
+    pub fn as_text(&self) -> Option<&Text> {
         match self {
-            Value::Rolled(rolled) => rolled.cells.items.first().map_or(self, Value::essence),
-            _ => self,
+            Value::Text(text) => Some(text),
+            Value::Rolled(rolled) => Some(&rolled.text),
+            _ => None,
         }
     }
 
@@ -102,7 +117,7 @@ impl Value {
             Value::Text(own) => text.push_str(own),
             Value::List(list) => list.write_to(text, world),
             Value::Dice(formula) => text.push_str(&formula.to_string()),
-            Value::Duration(duration) => text.push_str(&duration.in_words(world.round_seconds).to_string()),
+            Value::Duration(duration) => duration.write_to(text, world.round_seconds),
             Value::Rolled(rolled) => text.push_str(&rolled.text),
             Value::Creature(id) => text.push_str(&world.creature(*id).name),
         }
@@ -157,56 +172,51 @@ impl List {
         &self.items
     }
 
+    pub fn with_capacity(capacity: usize) -> List {
+        List { items: Vec::with_capacity(capacity), ..List::default() }
+    }
+
+    #[inline]
     pub fn push(&mut self, item: Value) -> Fallible<()> {
         self.bytes += BYTES_PER_ITEM;
-        self.items.push(Value::Nothing);
-        self.replace(self.items.len() - 1, item).map(drop)
+        self.make_room_for(&item)?;
+        self.items.push(item);
+        Ok(())
     }
 
     /// Puts `item` at `index`, which must exist, and gives back what was there.
     pub fn replace(&mut self, index: usize, item: Value) -> Fallible<Value> {
-        self.bytes = self.bytes - self.items[index].bytes() + item.bytes();
+        self.bytes -= self.items[index].bytes();
+        self.make_room_for(&item)?;
+        Ok(std::mem::replace(&mut self.items[index], item))
+    }
+
+    #[inline]
+    fn make_room_for(&mut self, item: &Value) -> Fallible<()> {
+        self.bytes += item.bytes();
         self.depth = self.depth.max(item.depth());
         if self.bytes > limits::VALUE_BYTES {
             return Err(limits::value_too_big());
         }
-        if self.depth >= limits::VALUE_DEPTH {
-            return Err(limits::value_too_deep());
-        }
-        Ok(std::mem::replace(&mut self.items[index], item))
+        if self.depth >= limits::VALUE_DEPTH { Err(limits::value_too_deep()) } else { Ok(()) }
     }
 
     pub fn remove(&mut self, index: usize) {
         self.bytes -= BYTES_PER_ITEM + self.items.remove(index).bytes();
     }
 
-    /// Whether its items read as sentences, which go on lines of their own.
-    pub fn is_sentences(&self) -> bool {
-        let is_sentence =
-            |text: &str| text.contains('\n') || text.trim_end_matches(['"', '”', '’', ')']).ends_with(['.', '!', '?']);
-        self.items.len() > 1
-            && self.items.iter().any(|item| match item {
-                Value::Text(text) => is_sentence(text),
-                Value::Rolled(rolled) => is_sentence(&rolled.text),
-                _ => false,
-            })
+    /// As much of each item as decides how they are joined.
+    pub fn words(&self) -> impl Iterator<Item = &str> + Clone {
+        self.items.iter().map(|item| item.as_text().map_or(if *item == Value::Nothing { "" } else { "-" }, |text| text))
     }
 
     fn write_to(&self, text: &mut String, world: &World) {
-        let (comma, and) = if self.is_sentences() { ("\n", "\n") } else { (", ", " and ") };
-        if self.items.is_empty() {
-            text.push_str("nothing");
-        }
-        for (index, item) in self.items.iter().enumerate() {
+        joining::list(self.words(), |piece| match piece {
             // A list of creatures is small, however long their names are.
-            if text.len() > 2 * limits::VALUE_BYTES {
-                return;
-            }
-            if index > 0 {
-                text.push_str(if index + 1 == self.items.len() { and } else { comma });
-            }
-            item.write_to(text, world);
-        }
+            _ if text.len() > 2 * limits::VALUE_BYTES => {}
+            Piece::Item(index) => self.items[index].write_to(text, world),
+            Piece::Words(words) => text.push_str(words),
+        });
     }
 }
 

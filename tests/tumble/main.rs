@@ -16,6 +16,7 @@ mod install;
 mod language;
 mod layers;
 mod limits;
+mod marks;
 mod mistakes;
 mod odds;
 mod pack;

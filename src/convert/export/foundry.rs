@@ -8,7 +8,7 @@ use super::table::{Losses, Piece, Row, Table, credit_line};
 use super::{WORD_JOINER, defused};
 use crate::dice::{Dice, Die, Explosion, Formula, Modifier};
 use crate::number::{Arithmetic, Number, Unary};
-use crate::program::cells;
+use crate::program::joining;
 
 const ONE_DIE: &str = "Foundry has no such roll, so it is one die with the same chances";
 const LINKED: &str = "A roll on another table is a link to click";
@@ -88,7 +88,7 @@ fn name(written: &str) -> String {
 fn row_text(row: &Row, columns: &[String]) -> String {
     let cells: Vec<String> = row.cells.iter().map(|cell| cell.iter().fold(String::new(), with_piece)).collect();
     let columns: Vec<String> = columns.iter().map(|column| lines(&unenriched(column)).into_string()).collect();
-    cells::joined(&cells, &columns)
+    joining::joined(&cells, &columns)
 }
 
 fn with_piece(mut text: String, piece: &Piece) -> String {

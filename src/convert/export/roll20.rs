@@ -2,7 +2,7 @@
 
 use super::table::{Document, Losses, Piece, Table, in_words};
 use super::{WORD_JOINER, defused};
-use crate::program::cells;
+use crate::program::joining;
 
 const BY_HAND: &str = "Roll20 rolls nothing inside a result, so dice and other tables are named for the GM to roll";
 const NO_MODIFIERS: &str = "Roll20 has only fixed weights, so rows that cannot come up as things stand are left out";
@@ -15,7 +15,7 @@ pub fn write(document: &Document, losses: &mut Losses) -> String {
         note_losses(table, losses);
         let rows = table.rows.iter().filter(|row| row.weight() > 0).map(|row| {
             let cells: Vec<String> = row.cells.iter().map(|cell| in_words(cell)).collect();
-            (cells::joined(&cells, &table.columns), row.weight())
+            (joining::joined(&cells, &table.columns), row.weight())
         });
         text += &commands(name, "show", rows);
     }

@@ -5,22 +5,28 @@ mod head_noun;
 mod initialism;
 mod plural;
 
+use ecow::EcoString;
+
 pub use article::takes_an;
 pub use plural::plural;
 
 /// With its first letter a capital.
-pub fn sentence(text: &str) -> String {
+pub fn sentence(text: &str) -> EcoString {
     let Some((start, first)) = text.char_indices().find(|(_, letter)| letter.is_alphanumeric()) else {
-        return text.to_owned();
+        return text.into();
     };
-    format!("{}{}{}", &text[..start], first.to_uppercase(), &text[start + first.len_utf8()..])
+    let mut words = EcoString::with_capacity(text.len());
+    words.push_str(&text[..start]);
+    first.to_uppercase().for_each(|capital| words.push(capital));
+    words.push_str(&text[start + first.len_utf8()..]);
+    words
 }
 
 /// With every word but the small ones starting in a capital.
-pub fn title(text: &str) -> String {
+pub fn title(text: &str) -> EcoString {
     const SMALL: [&str; 12] = ["a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "the", "to"];
     let word = |(index, word): (usize, &str)| {
-        if index > 0 && SMALL.contains(&word.trim_end()) { word.to_owned() } else { sentence(word) }
+        if index > 0 && SMALL.contains(&word.trim_end()) { word.into() } else { sentence(word) }
     };
     text.split_inclusive(char::is_whitespace).enumerate().map(word).collect()
 }

@@ -86,7 +86,7 @@ impl<'a> Machine<'a> {
     ) -> Fallible<bool> {
         let mut operand = |expr| self.as_sum(expr)?.map_or_else(|| self.eval(expr), Ok);
         let (left, right) = (operand(left)?, operand(right)?);
-        let formula = |value: &Value| match value.essence() {
+        let formula = |value: &Value| match value.compared() {
             Value::Dice(formula) => Some(Arc::new(Formula::clone(formula))),
             Value::Number(number) => Some(Arc::new(Formula::Constant(*number))),
             _ => None,

@@ -80,11 +80,11 @@ impl<'a> Machine<'a> {
     ) -> Fallible<Finding> {
         let watched = last_roll(self.program, &question.code);
         self.survey = Some(Survey { plan, audience: Audience::Nobody, watched, rows: Vec::new() });
-        self.is_browsing = true;
+        (self.is_command, self.is_watched) = (true, true);
         if let Some(before) = before {
             self.enter(before.slots)?;
             self.block(&before.code)?;
-            self.is_browsing = false;
+            self.is_command = false;
             self.page.begin();
         }
         self.enter(question.slots)?;
@@ -116,12 +116,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether this statement, cell or part of a text can be passed over.
-    #[inline(always)]
+    #[inline]
     pub(super) fn skips<T>(&self, piece: &T) -> bool {
         self.survey.as_ref().is_some_and(|survey| survey.audience == Audience::Nobody && survey.plan.is_idle(piece))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn leaves_prose_unrolled(&self) -> bool {
         self.survey.as_ref().is_some_and(|survey| survey.audience == Audience::Reader)
     }
@@ -140,14 +140,14 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether every way that the dice can fall is being followed.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_branching(&mut self) -> bool {
         self.survey.is_some() && self.chance.branching().is_some()
     }
 
     /// Makes one choice among `branches`, which are worked out only the first time that a run gets here.
     fn decide(&mut self, branches: impl FnOnce(&mut Self) -> Fallible<Branches>) -> Fallible<Number> {
-        self.surprises += 1;
+        self.times_drawn += 1;
         if let Some(chosen) = self.chance.branching().and_then(|branching| branching.recall()) {
             return Ok(chosen);
         }
@@ -157,9 +157,9 @@ impl<'a> Machine<'a> {
 
     /// Does `work`, and gives up if that takes any luck, as a `where` that rolls for each row does.
     fn without_luck<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        let surprises = self.surprises;
+        let times_drawn = self.times_drawn;
         let result = work(self)?;
-        if self.surprises == surprises { Ok(result) } else { Err(cannot_follow()) }
+        if self.times_drawn == times_drawn { Ok(result) } else { Err(cannot_follow()) }
     }
 }
 

@@ -6,9 +6,9 @@ use foldhash::fast::FixedState;
 
 use super::Inputs;
 use crate::number::{Arithmetic, Number};
-use crate::program::builtin::Builtin;
+use crate::program::builtin::{Builtin, Purity};
 use crate::program::definition::{CallableKind, Effect, Setting};
-use crate::program::tree::{Expr, ExprKind, Field, Given, Place, Root, Statement, StatementKind, Trait};
+use crate::program::tree::{Expr, ExprKind, Field, Given, Place, Root, Statement, StatementKind, Tested, Trait};
 use crate::program::walk::Node;
 use crate::program::{CallableId, EffectId, Item, Map, Program, StatId};
 use crate::world::World;
@@ -104,13 +104,19 @@ impl<'a> Reach<'a> {
                 }
                 ExprKind::Field(_, field) => self.read_field(field),
                 ExprKind::Filter(_, filter) => {
-                    filter.bound.iter().flat_map(|(_, field)| field).for_each(|field| self.read_field(field));
+                    for (_, tested) in &filter.bound {
+                        if let Tested::Field(field) = tested {
+                            self.read_field(field);
+                        }
+                    }
                 }
                 ExprKind::Variable(id) => self.read.extend([Item::Variable(*id)]),
                 ExprKind::Base(_, stat) => self.read.extend([Item::Stat(*stat)]),
                 ExprKind::TimeLeft(_, effect) => self.read.extend([Item::Effect(*effect)]),
                 // It names its field in text.
-                ExprKind::Builtin(Builtin::Sort, arguments) if arguments.len() > 1 => self.fields = None,
+                ExprKind::Builtin(builtin, arguments) if builtin.is("sort") && arguments.len() > 1 => {
+                    self.fields = None
+                }
                 _ => {}
             },
             _ => {}
@@ -157,7 +163,9 @@ impl<'a> Reach<'a> {
                 _ => node.acts(),
             },
             // A question matters only by using up an answer that a later one would have had.
-            Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::Ask | Builtin::Choose, _), .. }) => self.has_answers,
+            Node::Expr(Expr { kind: ExprKind::Builtin(Builtin { purity: Purity::Asks, .. }, _), .. }) => {
+                self.has_answers
+            }
             Node::Expr(Expr { kind: ExprKind::Variable(id), .. }) => {
                 !self.world.variables.contains_key(id)
                     && self.program.variables.get(*id).is_some_and(|variable| depends_on_when(&variable.0))

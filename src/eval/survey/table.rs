@@ -76,7 +76,7 @@ impl<'a> Machine<'a> {
             }
             return Ok(Value::Nothing);
         }
-        let run = |machine: &mut Self| machine.run_row(callee, table, landing, call.column, want, usize::MAX);
+        let run = |machine: &mut Self| machine.run_row(drawing, landing, call.column, want, None);
         if is_printed { run(self) } else { self.for_code(run) }
     }
 

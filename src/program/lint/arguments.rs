@@ -4,21 +4,10 @@ use super::reach::{self, Reach};
 use super::warning;
 use crate::diagnostic::Diagnostic;
 use crate::number::Number;
-use crate::program::builtin::Builtin;
+use crate::program::builtin::Sort;
 use crate::program::definition::CallableKind;
 use crate::program::tree::{Call, Expr, ExprKind, Role, Statement, StatementKind};
 use crate::program::walk::Node;
-
-/// What an expression plainly is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Sort {
-    Number,
-    Truth,
-    Text,
-    List,
-    Time,
-    Creature,
-}
 
 impl Sort {
     fn of(value: &Expr) -> Option<Sort> {
@@ -61,23 +50,9 @@ pub fn check(node: Node, reach: &Reach, warnings: &mut Vec<Diagnostic>) {
             wants(value, &[Sort::Number, Sort::Time]);
         }
         Node::Expr(Expr { kind: ExprKind::Builtin(builtin, values), .. }) => {
-            values.iter().enumerate().for_each(|(position, value)| wants(value, taken_by(*builtin, position)));
+            values.iter().zip(builtin.takes).for_each(|(value, sorts)| wants(value, sorts));
         }
         _ => {}
-    }
-}
-
-/// What a built-in takes at a position. None are listed where it takes anything.
-fn taken_by(builtin: Builtin, position: usize) -> &'static [Sort] {
-    use Builtin as B;
-    match (builtin, position) {
-        (B::Range | B::Maximize | B::Minimize, _) | (B::Plural, 1) => &[Sort::Number],
-        (B::Extreme(_) | B::Sum | B::Pick | B::Shuffle | B::Sort | B::Reverse | B::Distinct | B::Join, 0) => {
-            &[Sort::List]
-        }
-        (B::Position | B::Choose, 1) => &[Sort::List],
-        (B::Length, _) => &[Sort::List, Sort::Text],
-        _ => &[],
     }
 }
 

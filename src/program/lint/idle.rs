@@ -3,7 +3,6 @@
 use super::warning;
 use crate::diagnostic::Diagnostic;
 use crate::number::Comparison;
-use crate::program::builtin::Builtin;
 use crate::program::definition::Callable;
 use crate::program::resolve::notes::LocalNote;
 use crate::program::table::Cell;
@@ -56,7 +55,7 @@ impl<'a> Procedures<'a> {
             }
             _ if Node::Expr(value).acts() => return None,
             ExprKind::Compare(Comparison::Equal, ..) => "`==` compares two things. To change one, write `=`.",
-            ExprKind::Builtin(Builtin::Shuffle | Builtin::Sort | Builtin::Reverse | Builtin::Distinct, _) => {
+            ExprKind::Builtin(builtin, _) if matches!(builtin.name(), "shuffle" | "sort" | "reverse" | "distinct") => {
                 "It gives a new list, and leaves the old one as it was. Keep the new one, as in `xs = sort(xs)`."
             }
             _ => "Put `say` before it to print it, `return` to give it back, or `let name =` to keep it.",

@@ -99,7 +99,8 @@ impl<'a> Pack<'a> {
     fn verify(&self, text: &str, names: &Names) -> Result<(), Option<Span>> {
         let mut files = Memory::default();
         files.insert(PACKED, text);
-        let (packed, mistakes) = Program::new(Arc::new(files)).attempt(&[Request::Path(PACKED.to_owned())]);
+        let (packed, mistakes) =
+            Program::new(Arc::new(files), self.program.builtins).attempt(&[Request::Path(PACKED.to_owned())]);
         let notes = packed.notes(packed.module(FileId(0)).ok_or(None)?);
         // A column may come into sight of a stat of its name, which changes nothing. `Names` renames no such stat.
         let is_sure = |reference: &&Reference| reference.naming != Naming::Shared;

@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
 use crate::program::resolve::notes::{Naming, Reference};
 use crate::program::tree::Given;
-use crate::program::{Item, Map, Space, builtin};
+use crate::program::{Item, Map, Program, Space};
 
 type Set<T> = indexmap::IndexSet<T, foldhash::fast::FixedState>;
 
@@ -52,7 +52,10 @@ impl Names {
         let (survey, library) = (Survey::of(pack), &pack.program.library);
         let declared = pack.parts.iter().flat_map(|part| part.module.items.keys()).map(|(_, name)| name.clone());
         let bundled = pack.bundled.iter().flat_map(|module| module.items.keys()).map(|(_, name)| name.clone());
-        let others = survey.locals.iter().chain(pack.program.columns.keys()).cloned();
+        let built_in =
+            pack.program.builtins.iter().map(|builtin| builtin.name()).chain(Given::NAMED.map(|(name, _)| name));
+        let others =
+            survey.locals.iter().chain(pack.program.columns.keys()).cloned().chain(built_in.map(str::to_owned));
         let mut names = Names { taken: declared.chain(bundled).chain(others).collect(), ..Names::default() };
         let mut claimed: Map<&(Space, String), Item> = Map::default();
         for (index, part) in pack.parts.iter().enumerate() {
@@ -106,7 +109,7 @@ impl Names {
         let mut prefixes = (1..).map(|count| if count == 1 { format!("{stem}_") } else { format!("{stem}{count}_") });
         let is_free = |prefix: &String| {
             let whole = format!("{prefix}{name}");
-            !is_built_in(&whole) && self.taken.insert(whole)
+            self.taken.insert(whole)
         };
         prefixes.find(is_free).unwrap_or_default()
     }
@@ -154,7 +157,9 @@ impl Survey {
         let is_a_field = || pack.program.columns.contains_key(name) || pack.program.find_stat(name).is_some();
         let is_a_file = || pack.bundled.iter().any(|module| module.alias == *name);
         match space {
-            Space::Value => self.qualified.contains(&item) || is_built_in(name) || is_a_field() || is_a_file(),
+            Space::Value => {
+                self.qualified.contains(&item) || is_built_in(pack.program, name) || is_a_field() || is_a_file()
+            }
             Space::Trait => self.locals.contains(name) || pack.parts.iter().any(|part| has_variable(part, name)),
         }
     }
@@ -164,6 +169,6 @@ fn has_variable(part: &Part, name: &str) -> bool {
     matches!(part.module.item(Space::Value, name), Some(Item::Variable(_)))
 }
 
-fn is_built_in(folded: &str) -> bool {
-    builtin::named(folded).is_some() || Given::named(folded).is_some()
+fn is_built_in(program: &Program, folded: &str) -> bool {
+    program.builtin(folded).is_some() || Given::named(folded).is_some()
 }

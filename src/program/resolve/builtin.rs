@@ -3,19 +3,26 @@
 use super::Resolver;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::program::CallableId;
-use crate::program::builtin::{Builtin, Form, Signature};
+use crate::program::builtin::{Builtin, Form};
 use crate::program::definition::CallableKind;
 use crate::program::tree::{Expr, ExprKind};
 use crate::syntax::ast::{Argument, Name, NodeKind};
 
 impl Resolver<'_> {
-    pub(super) fn builtin(&mut self, function: &Signature, name: &Name, arguments: &[Argument]) -> Fallible<ExprKind> {
+    pub(super) fn builtin(
+        &mut self,
+        function: &'static Builtin,
+        name: &Name,
+        arguments: &[Argument],
+    ) -> Fallible<ExprKind> {
         let misuse = |message: String| {
             Diagnostic::new(message).at(name.span).help(format!("It goes like this: `{}`.", function.usage))
         };
         let (named, values): (Vec<_>, Vec<_>) = arguments.iter().partition(|argument| argument.name.is_some());
-        let (Some(first), true) = (values.first(), function.arguments.contains(&values.len())) else {
-            let amount = if values.len() < *function.arguments.start() { "few" } else { "many" };
+        let (Some(first), true) =
+            (values.first(), (function.needs..=function.most_arguments()).contains(&values.len()))
+        else {
+            let amount = if values.len() < function.needs { "few" } else { "many" };
             return Err(misuse(format!("`{}` is given too {amount} values.", function.name())));
         };
         let first = &first.value;
@@ -64,17 +71,22 @@ impl Resolver<'_> {
                 let (who, stat) = self.whose(first, "base(self.speed)")?;
                 ExprKind::Base(who, self.stat(stat)?)
             }
-            Form::Values(builtin) => {
+            Form::Values | Form::Extreme(_) | Form::OfList => {
                 let values = values.iter().map(|argument| self.expression(&argument.value)).collect();
-                self.function_of_values(builtin, values)?
+                self.function_of_values(function, values)?
             }
         })
     }
 
-    fn function_of_values(&self, builtin: Builtin, values: Vec<Expr>) -> Fallible<ExprKind> {
-        Ok(match (builtin, values.as_slice()) {
-            (Builtin::Shuffle, [deck]) if let Some(deck) = self.deck(deck) => ExprKind::ShuffleDeck(deck),
-            (Builtin::Shuffle | Builtin::Pick, [Expr { kind: ExprKind::Call(call), span, .. }])
+    fn function_of_values(&self, builtin: &'static Builtin, values: Vec<Expr>) -> Fallible<ExprKind> {
+        Ok(match (builtin.form, values.as_slice()) {
+            (_, [deck])
+                if builtin.is("shuffle")
+                    && let Some(deck) = self.deck(deck) =>
+            {
+                ExprKind::ShuffleDeck(deck)
+            }
+            (Form::OfList, [Expr { kind: ExprKind::Call(call), span, .. }])
                 if call.arguments.is_empty() && !self.callable(call.callee)?.is_procedure() =>
             {
                 return Err(Diagnostic::new("This is a table, not a list or a deck.")
@@ -82,14 +94,14 @@ impl Resolver<'_> {
                     .help("For a list of its rows, write `rows(...)` around it. To draw without repeats, declare it with `deck`."));
             }
             // As arithmetic, `max(1, d6 - 2)` can stay unrolled and have exact odds.
-            (Builtin::Extreme(operator), [_, _, ..]) => {
+            (Form::Extreme(operator), [_, _, ..]) => {
                 let pair = |left: Expr, right: Expr| {
                     let span = left.span.to(right.span);
                     Expr::new(ExprKind::Arithmetic(operator, Box::new(left), Box::new(right)), span)
                 };
                 values.into_iter().reduce(pair).ok_or_else(super::already_reported)?.kind
             }
-            _ => ExprKind::Builtin(builtin, values),
+            _ => ExprKind::Builtin(builtin, values.into()),
         })
     }
 

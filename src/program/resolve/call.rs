@@ -7,7 +7,7 @@ use crate::name::{self, fold};
 use crate::program::definition::Callable;
 use crate::program::tree::{Call, Expr, ExprKind, Field, Given, Role};
 use crate::program::walk::Node;
-use crate::program::{CallableId, Item, Space, builtin};
+use crate::program::{CallableId, Item, Space};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Mention, Name};
 use crate::syntax::misplaced;
@@ -31,7 +31,7 @@ impl<'a> Resolver<'a> {
         let takes_values =
             |call: &Call| self.callable(call.callee).is_ok_and(|callee| !callee.signature.parameters.is_empty());
         let gives_a_value = arguments.first().is_some_and(|argument| argument.name.is_none());
-        let function = builtin::named(&fold(&name.text)).filter(|_| file.is_none());
+        let function = self.program.builtin(&fold(&name.text)).filter(|_| file.is_none());
         match (found, function) {
             (Some(call), function) if function.is_none() || takes_values(&call) || !gives_a_value => {
                 self.note_call(&call, file, name);
@@ -70,7 +70,7 @@ impl<'a> Resolver<'a> {
         self.check_roles(&call, &mention.title)?;
         if let Some(condition) = &mention.condition {
             self.require_table(call.callee, "`where`", condition.span)?;
-            call.filter = Some(self.table_filter(call.callee, condition)?);
+            call.filter = Some(Box::new(self.table_filter(call.callee, condition)?));
         }
         let Some(column) = column.or_else(|| mention.column.clone()) else { return Ok(ExprKind::Call(Box::new(call))) };
         let callee = self.callable(call.callee)?;
@@ -232,6 +232,10 @@ impl<'a> Resolver<'a> {
     /// Adds the arguments that are written out to `call`.
     pub(super) fn call(&mut self, mut call: Call, name: &Name, arguments: &[Argument]) -> Fallible<Call> {
         let callee = self.callable(call.callee)?;
+        if call.avoids_own_row {
+            // Only a table with locals is given a frame, to keep its row in.
+            self.new_slot();
+        }
         if callee.signature.is_broken {
             return Ok(call);
         }

@@ -1,6 +1,6 @@
 //! Resolves whole declarations.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::{Local, Resolver, Within};
 use crate::diagnostic::Diagnostic;
@@ -172,22 +172,8 @@ impl Resolver<'_> {
         self.within = Within::Row(id);
         let (cells, shares_locals) = self.forgiving(is_broken, |resolver| resolver.cells(table.cells, &table.rows));
         let headings = table.columns.into_iter().map(|column| column.text).collect();
-        let has_fixed_odds = match &draw {
-            Draw::Numbered(numbered) => numbered.roll.is_whole,
-            Draw::Even | Draw::Weighted(_) => true,
-            Draw::Varying(_) => false,
-        };
-        let is_simple = has_fixed_odds && cells.len() == table.rows.len() && !table.is_deck && self.next_slot == 0;
-        Table {
-            source: source.clone(),
-            draw,
-            headings,
-            rows: table.rows,
-            cells,
-            is_simple,
-            shares_locals,
-            prose_depth: OnceLock::new(),
-        }
+        let keeps_state = table.is_deck || self.next_slot > 0;
+        Table { source: source.clone(), draw, headings, rows: table.rows, cells, keeps_state, shares_locals }
     }
 
     /// A `let` lasts to the end of its row, and every row uses the same slots again. Tells whether any reaches another cell.

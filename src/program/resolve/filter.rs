@@ -4,7 +4,7 @@ use super::Resolver;
 use super::names::two_readings;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
-use crate::program::tree::{Expr, ExprKind, Field, Filter, Slot};
+use crate::program::tree::{Expr, ExprKind, Field, Filter, Slot, Tested};
 use crate::program::{CallableId, Item, Map};
 use crate::syntax::ast::{Name, Node, NodeKind};
 
@@ -28,10 +28,10 @@ impl Resolver<'_> {
             && call.filter.is_none()
             && !self.callable(call.callee)?.is_procedure()
         {
-            call.filter = Some(self.table_filter(call.callee, condition)?);
+            call.filter = Some(Box::new(self.table_filter(call.callee, condition)?));
             return Ok(subject.kind);
         }
-        let filter = self.filter_by(condition, |resolver, name| {
+        let filter = self.filter_by(condition, &[], |resolver, name| {
             Ok(Some(resolver.field(name)?).filter(|field| resolver.is_field(field)))
         })?;
         Ok(ExprKind::Filter(Box::new(subject), Box::new(filter)))
@@ -40,7 +40,7 @@ impl Resolver<'_> {
     pub(super) fn table_filter(&mut self, table: CallableId, condition: &Node) -> Fallible<Filter> {
         let columns = &self.callable(table)?.signature.columns;
         let mistakes_before = self.mistakes.len();
-        let filter = self.filter_by(condition, |_, name| {
+        let filter = self.filter_by(condition, columns, |_, name| {
             let name = fold(&name.text);
             Ok((columns.contains(&name) || matches!(&*name, "roll" | "text"))
                 .then_some(Field { name, of_creature: None }))
@@ -61,13 +61,15 @@ impl Resolver<'_> {
     fn filter_by(
         &mut self,
         condition: &Node,
+        columns: &[String],
         field: impl Fn(&Self, &Name) -> Fallible<Option<Field>>,
     ) -> Fallible<Filter> {
         let mut names = Vec::new();
         bare_names(condition, &mut names);
         // Once a condition says `it.level`, a bare `level` is free to mean a local.
         let says_it = names.iter().any(|name| fold(&name.text) == IT);
-        let mut fields: Map<String, Option<Field>> = says_it.then(|| (IT.to_owned(), None)).into_iter().collect();
+        let mut fields: Map<String, Tested> = Map::default();
+        read_of_it(condition, columns, &mut fields);
         for name in &names {
             let folded = fold(&name.text);
             let is_variable = matches!(self.value_named(name), Ok(Some(Item::Variable(_))));
@@ -79,12 +81,13 @@ impl Resolver<'_> {
                 }
                 (Some(field), None) => {
                     self.note_field(name, &field, false);
-                    fields.entry(folded).or_insert(Some(field));
+                    fields.entry(folded).or_insert(Tested::Field(field));
                 }
                 _ => {}
             }
         }
-        let open = Open { varying: fields.keys().map(|name| (name.clone(), ())).collect(), fixed: Vec::new() };
+        let varying = fields.keys().cloned().chain(says_it.then(|| IT.to_owned())).map(|name| (name, ())).collect();
+        let open = Open { varying, fixed: Vec::new() };
         let outer = self.filter.replace(open);
         let (bound, condition) = self.scoped(|resolver| {
             let bound = fields.into_iter().map(|(name, field)| (resolver.new_local(&name, false), field)).collect();
@@ -92,6 +95,12 @@ impl Resolver<'_> {
         });
         let fixed = std::mem::replace(&mut self.filter, outer).map(|open| open.fixed).unwrap_or_default();
         Ok(Filter { fixed, bound, condition })
+    }
+
+    /// The local that a condition keeps `it.name` in, if `owner` is `it`.
+    pub(super) fn column_of_it(&self, owner: &Node, name: &Name) -> Option<Slot> {
+        let (column, whole) = (self.local(&of_it(owner, name)?)?, self.local(IT));
+        whole.is_none_or(|whole| whole.slot < column.slot).then_some(column.slot)
     }
 
     /// In a condition, sets aside a part that is the same for every row, and gives the local that will hold it.
@@ -118,5 +127,25 @@ fn bare_names(node: &Node, names: &mut Vec<Name>) {
         NodeKind::Name(name) => names.push(name.clone()),
         NodeKind::Where(subject, _) => bare_names(subject, names),
         _ => node.for_each_child(&mut |child| bare_names(child, names)),
+    }
+}
+
+/// The name of the local for `it.name`, which no code could write.
+fn of_it(owner: &Node, name: &Name) -> Option<String> {
+    matches!(&owner.kind, NodeKind::Name(it) if fold(&it.text) == IT).then(|| format!("{IT}.{}", fold(&name.text)))
+}
+
+/// What a condition reads through `it`. Where that is only columns, no row need be put together to be tested.
+fn read_of_it(node: &Node, columns: &[String], read: &mut Map<String, Tested>) {
+    match &node.kind {
+        NodeKind::Field(owner, name)
+            if let Some(local) = of_it(owner, name)
+                && let Some(column) = columns.iter().position(|column| *column == fold(&name.text)) =>
+        {
+            read.insert(local, Tested::Column(column));
+        }
+        NodeKind::Name(name) if fold(&name.text) == IT => drop(read.shift_insert(0, IT.to_owned(), Tested::Whole)),
+        NodeKind::Where(subject, _) => read_of_it(subject, columns, read),
+        _ => node.for_each_child(&mut |child| read_of_it(child, columns, read)),
     }
 }

@@ -5,7 +5,7 @@ use super::{Resolver, Within, already_reported};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::{self, fold};
 use crate::program::tree::{Call, Expr, ExprKind, Field, Given, Role, Trait};
-use crate::program::{EffectId, Item, Space, StatId, builtin};
+use crate::program::{EffectId, Item, Space, StatId};
 use crate::syntax::ast::{Name, Node, NodeKind};
 
 /// The fields that no file declares.
@@ -77,6 +77,9 @@ impl Resolver<'_> {
     }
 
     pub(super) fn field_of(&mut self, owner: &Node, name: &Name) -> Fallible<ExprKind> {
+        if let Some(slot) = self.column_of_it(owner, name) {
+            return Ok(ExprKind::Local(slot));
+        }
         match self.in_file(owner, name)? {
             Some(Item::Variable(id)) => return Ok(ExprKind::Variable(id)),
             Some(Item::Callable(id)) => return Ok(ExprKind::Call(Box::new(self.call(Call::new(id), name, &[])?))),
@@ -213,7 +216,7 @@ impl Resolver<'_> {
         let declared: Vec<String> = self.scope.names(Space::Value, |_| true).into_iter().map(fold).collect();
         let names = (declared.iter().chain(self.locals.iter().map(|local| &local.name)).map(String::as_str))
             .chain(Given::NAMED.map(|(name, _)| name))
-            .chain(builtin::BUILTINS.iter().map(|function| function.name()));
+            .chain(self.program.builtins.iter().map(|function| function.name()));
         let particular = match folded.as_str() {
             "true" => Some("Write `yes`.".to_owned()),
             "false" => Some("Write `no`.".to_owned()),

@@ -1,7 +1,6 @@
 //! Resolves row text and text in quotes.
 
 use super::Resolver;
-use crate::program::padded::Padded;
 use crate::program::tree::{Part, Text};
 use crate::syntax::ast::{Node, NodeKind};
 
@@ -19,10 +18,10 @@ impl Resolver<'_> {
 
     fn part(&mut self, node: &Node) -> Part {
         match &node.kind {
-            NodeKind::Prose(prose) => Part::Prose(Padded::new(prose)),
+            NodeKind::Prose(prose) => Part::Prose(prose.as_str().into()),
             &NodeKind::Article { capital } => Part::Article { capital },
             NodeKind::ProseRoll(dice) => {
-                Part::Roll { written: self.source.slice(node.span).into(), dice: self.expression(dice) }
+                Part::Roll { written: self.source.slice(node.span).into(), dice: self.boxed(dice) }
             }
             NodeKind::Choice(options) => Part::Choice(
                 options.iter().map(|option| self.scoped(|resolver| resolver.text(option))).collect(),

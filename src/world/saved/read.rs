@@ -121,7 +121,7 @@ impl Reader {
             SavedValue::Nothing => Value::Nothing,
             SavedValue::Whole(whole) => Value::whole(whole),
             SavedValue::Truth(truth) => Value::Truth(truth),
-            SavedValue::Text(text) => Value::Text(text),
+            SavedValue::Text(text) => Value::text(text),
             SavedValue::List(items) => Value::List(Arc::new(self.list(items)?)),
             SavedValue::Tagged(tagged) => match *tagged {
                 Tagged::Fraction(text) => Value::Number(read_fraction(&text)?),

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use ecow::EcoString;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -19,7 +20,7 @@ pub enum SavedValue {
     Nothing,
     Whole(i64),
     Truth(bool),
-    Text(Arc<String>),
+    Text(EcoString),
     List(Vec<SavedValue>),
     Tagged(Box<Tagged>),
 }
@@ -112,7 +113,7 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<SavedValue, E> {
-        Ok(SavedValue::Text(Arc::new(text.to_owned())))
+        Ok(SavedValue::Text(text.into()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<SavedValue, A::Error> {

@@ -155,7 +155,7 @@ impl Writer<'_> {
             Value::Nothing => SavedValue::Nothing,
             Value::Number(number) => (*number).into(),
             Value::Truth(truth) => SavedValue::Truth(*truth),
-            Value::Text(text) => SavedValue::Text(text.clone()),
+            Value::Text(text) => SavedValue::Text(text.clone().into_words()),
             Value::List(list) => SavedValue::List(self.items(list.items())?),
             Value::Dice(formula) => {
                 let mut parts = Vec::new();

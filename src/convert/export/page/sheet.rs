@@ -51,7 +51,7 @@ impl Sheet {
         // Loaded again as the browser will load it, so that names and rows are the ones that it will report.
         let mut files = Memory::default();
         files.insert(&file.0, &file.1);
-        let program = Program::new(Arc::new(files)).with(&[Request::Path(file.0.clone())])?;
+        let program = Program::new(Arc::new(files), crate::eval::builtins()).with(&[Request::Path(file.0.clone())])?;
         // A bundled file that is used in its turn is loaded twice. Its tables must show only once.
         let bundled_twin = program.modules.get(&module.key).map(|twin| &**twin);
         let root = bundled_twin.or(program.root_modules().pop());
@@ -113,7 +113,7 @@ impl Rollable {
 
 /// `light_torch` as "Light torch".
 pub(super) fn heading(name: &str) -> String {
-    crate::eval::sentence(&name.replace('_', " "))
+    crate::eval::sentence(&name.replace('_', " ")).into()
 }
 
 fn credits(program: &Program, module: &Module) -> Vec<Credits> {

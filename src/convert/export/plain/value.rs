@@ -5,7 +5,7 @@ use crate::convert::export::table::{Piece, in_words};
 use crate::eval::plural;
 use crate::name::fold;
 use crate::number::{Arithmetic, Comparison, Number, Unary};
-use crate::program::builtin::{BUILTINS, Builtin, Form};
+use crate::program::builtin::Builtin;
 use crate::program::tree::{Expr, ExprKind, Given};
 use crate::program::{CallableId, Item};
 
@@ -64,7 +64,7 @@ impl Wording<'_> {
                 _ => self.pattern("if {}: {}; otherwise {}", &[condition, then, otherwise]),
             },
             K::Call(call) => self.call(call),
-            K::Builtin(builtin, arguments) => self.builtin(*builtin, arguments),
+            K::Builtin(builtin, arguments) => self.builtin(builtin, arguments),
             K::Filter(list, filter) => {
                 self.value(list);
                 self.filter(filter);
@@ -178,32 +178,13 @@ impl Wording<'_> {
         }
     }
 
-    fn builtin(&mut self, builtin: Builtin, arguments: &[Expr]) {
-        if let (Builtin::Plural, [Expr { kind: ExprKind::Literal(word), .. }, count @ ..]) = (builtin, arguments) {
+    fn builtin(&mut self, builtin: &Builtin, arguments: &[Expr]) {
+        if let ("plural", [Expr { kind: ExprKind::Literal(word), .. }, count @ ..]) = (builtin.name(), arguments) {
             let is_one = count.iter().any(|count| in_words(&self.aside(|wording| wording.value(count))) == "1");
             return self.say(&if is_one { word.to_string() } else { plural(word) });
         }
-        let pattern = match builtin {
-            Builtin::Upper | Builtin::Lower | Builtin::Title | Builtin::Sentence => "{}",
-            Builtin::Text | Builtin::Number | Builtin::Join => "{}",
-            Builtin::Plural => "{}(s)",
-            Builtin::Maximize => "maximum {}",
-            Builtin::Minimize => "minimum {}",
-            Builtin::Extreme(Arithmetic::Min) => "the lowest of {}",
-            Builtin::Extreme(_) => "the highest of {}",
-            Builtin::Range => "{} to {}",
-            Builtin::Length => "the number of {}",
-            Builtin::Sum => "the sum of {}",
-            Builtin::Pick => "one at random of {}",
-            Builtin::Position => "the position of {} in {}",
-            Builtin::Ask => "“{}”",
-            Builtin::Choose => "“{}” ({})",
-            _ => {
-                let is_it = |form| matches!(form, Form::Values(other) if other == builtin);
-                let signature = BUILTINS.iter().find(|signature| is_it(signature.form));
-                &format!("{} ({{}})", signature.map_or("", |signature| signature.name()))
-            }
-        };
+        let named = format!("{} ({{}})", builtin.name());
+        let pattern = builtin.in_words.unwrap_or(&named);
         self.pattern(pattern, &arguments.iter().collect::<Vec<_>>());
     }
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::context::{self, KEYWORDS, last_phrase, last_word};
 use crate::name::fold;
-use crate::program::builtin::BUILTINS;
 use crate::program::tree::Role;
 use crate::program::{Item, PROMPT_KEY};
 use crate::session::Game;
@@ -117,7 +116,7 @@ fn values(game: &Game, spelt: impl Fn(&str) -> String, with_keywords: bool) -> V
     (names(game, |item| matches!(item, Item::Callable(_))).map(spelt))
         .chain(names(game, |item| matches!(item, Item::Variable(_))).map(fold))
         .chain(made_at_prompt(game))
-        .chain(BUILTINS.iter().map(|builtin| format!("{}(", builtin.name())))
+        .chain(game.program.builtins.iter().map(|builtin| format!("{}(", builtin.name())))
         .chain(keywords.map(|keyword| (*keyword).to_owned()))
         .collect()
 }

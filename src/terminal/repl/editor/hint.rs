@@ -2,7 +2,6 @@
 
 use super::context::{self, last_word};
 use crate::name::fold;
-use crate::program::builtin;
 use crate::session::Game;
 use crate::terminal::repl::menu;
 
@@ -26,7 +25,7 @@ pub fn hint(typed: &str, game: &mut Game) -> Option<String> {
 }
 
 fn usage(callee: &str, game: &mut Game) -> Option<String> {
-    let built_in = || builtin::named(&fold(last_word(callee).1)).filter(|_| !callee.ends_with(" round"));
+    let built_in = game.program.builtin(&fold(last_word(callee).1)).filter(|_| !callee.ends_with(" round"));
     let own = context::callable(callee, game).map(|callable| callable.usage());
-    own.or_else(|| built_in().map(|builtin| builtin.usage.to_owned()))
+    own.or_else(|| built_in.map(|builtin| builtin.usage.to_owned()))
 }

@@ -1,0 +1,133 @@
+//! The table of built-in functions. A new one is a new row, and nothing else.
+
+use std::sync::LazyLock;
+
+use super::{Machine, english};
+use crate::diagnostic::Fallible;
+use crate::number::{Arithmetic, Unary};
+use crate::program::builtin::Purity::{self, Acts, Asks, Pure};
+use crate::program::builtin::{Builtin, Builtins, Form, Sort};
+use crate::program::tree::Expr;
+use crate::world::Value;
+
+/// Loading has checked that there are as many arguments as the row needs.
+type Run = for<'a> fn(&mut Machine<'a>, &'a [Expr]) -> Fallible<Value>;
+
+const ANY: &[Sort] = &[];
+const NUMBER: &[Sort] = &[Sort::Number];
+const LIST: &[Sort] = &[Sort::List];
+
+#[rustfmt::skip]
+static TABLE: &[Row] = &[
+    row("floor(number)", &[NUMBER], Pure, "Rounds down.").form(Form::Unary(Unary::Floor)),
+    row("ceil(number)", &[NUMBER], Pure, "Rounds up.").form(Form::Unary(Unary::Ceil)),
+    row("round(number)", &[NUMBER], Pure, "Rounds to the nearest, with halves away from zero.").form(Form::Unary(Unary::Round)),
+    row("abs(number)", &[NUMBER], Pure, "The number without its sign.").form(Form::Unary(Unary::Abs)),
+    row("min(a, b)", &[LIST], Pure, "The lowest of several values, or of one list.").form(Form::Extreme(Arithmetic::Min))
+        .in_words("the lowest of {}").run(|machine, given| machine.reduce(Arithmetic::Min, &given[0])),
+    row("max(a, b)", &[LIST], Pure, "The highest of several values, or of one list.").form(Form::Extreme(Arithmetic::Max))
+        .in_words("the highest of {}").run(|machine, given| machine.reduce(Arithmetic::Max, &given[0])),
+
+    row("dice(2d6 + 1)", &[NUMBER], Pure, "Keeps dice unrolled, to be rolled afresh at each use.").form(Form::Dice),
+    row("maximize(dice)", &[NUMBER], Pure, "The highest total that the dice can come to.")
+        .in_words("maximum {}").run(|machine, given| machine.bound(&given[0], true)),
+    row("minimize(dice)", &[NUMBER], Pure, "The lowest total that the dice can come to.")
+        .in_words("minimum {}").run(|machine, given| machine.bound(&given[0], false)),
+
+    row("range(first, last)", &[NUMBER, NUMBER, NUMBER], Pure, "A list of numbers, both ends included. A third is the step.")
+        .needs(2).in_words("{} to {}").run(|machine, given| machine.range_list(given)),
+    row("length(list)", &[&[Sort::List, Sort::Text]], Pure, "How many items a list has, or how many letters a text has.")
+        .in_words("the number of {}").run(|machine, given| machine.length(&given[0])),
+    row("sum(list)", &[LIST], Pure, "The total of a list.")
+        .in_words("the sum of {}").run(|machine, given| machine.reduce(Arithmetic::Add, &given[0])),
+    row("pick(list)", &[LIST], Pure, "One item, at random.").form(Form::OfList)
+        .in_words("one at random of {}").run(|machine, given| machine.pick_item(&given[0])),
+    row("shuffle(list)", &[LIST], Pure, "The list in a random order. Given a deck, it puts back all that was drawn.")
+        .form(Form::OfList).run(|machine, given| machine.shuffled(&given[0])),
+    row("sort(list)", &[LIST, ANY], Pure, "The list in ascending order, of its items or of a column or stat named in text.")
+        .needs(1).run(|machine, given| machine.sorted(&given[0], given.get(1))),
+    row("reverse(list)", &[LIST], Pure, "The list backwards.")
+        .run(|machine, given| Value::list(machine.items(&given[0])?.into_iter().rev())),
+    row("distinct(list)", &[LIST], Pure, "The list without its repeats.").run(|machine, given| machine.distinct(&given[0])),
+    row("position(item, list)", &[ANY, LIST], Pure, "Where the item is in the list, or 0.")
+        .in_words("the position of {} in {}").run(|machine, given| machine.position_in(&given[0], &given[1])),
+    row("join(list, separator)", &[LIST, ANY], Pure, "The items as one text. With no separator, \"a, b and c\".")
+        .needs(1).in_words("{}").run(|machine, given| machine.join(&given[0], given.get(1))),
+    row("rows(table)", &[ANY], Pure, "Every row of a table, as a list of results.").form(Form::Rows),
+    row("remaining(deck)", &[ANY], Pure, "How many rows a deck has left.").form(Form::Remaining),
+
+    row("upper(text)", &[ANY], Pure, "The text in capitals.")
+        .in_words("{}").run(|machine, given| machine.reworded(&given[0], |text| text.to_uppercase().into())),
+    row("lower(text)", &[ANY], Pure, "The text in lower case.")
+        .in_words("{}").run(|machine, given| machine.reworded(&given[0], |text| text.to_lowercase().into())),
+    row("title(text)", &[ANY], Pure, "The text with a capital for every word but the small ones.")
+        .in_words("{}").run(|machine, given| machine.reworded(&given[0], english::title)),
+    row("sentence(text)", &[ANY], Pure, "The text with its first letter a capital.")
+        .in_words("{}").run(|machine, given| machine.reworded(&given[0], english::sentence)),
+    row("plural(word, count)", &[ANY, NUMBER], Pure, "The word in the plural, unless the count is 1.")
+        .needs(1).in_words("{}(s)").run(|machine, given| machine.plural(&given[0], given.get(1))),
+    row("text(value)", &[ANY], Pure, "The value as it prints. Dice are written, not rolled.")
+        .in_words("{}").run(|machine, given| machine.eval(&given[0]).and_then(|value| machine.printed(&value)).map(Value::Text)),
+    row("number(text)", &[ANY], Pure, "The number that a text holds.")
+        .in_words("{}").run(|machine, given| machine.number_in(&given[0])),
+    row("did_you_mean(text, list)", &[ANY, ANY], Pure, "A question that names the item which the text is likely a slip for.")
+        .run(|machine, given| machine.did_you_mean(&given[0], &given[1])),
+
+    row("ask(question, default)", &[ANY, ANY], Asks, "The GM's answer: yes or no, a number or text, as the default is.")
+        .in_words("“{}”").run(|machine, given| machine.ask(&given[0], &given[1])),
+    row("choose(question, options)", &[ANY, LIST, ANY], Asks, "The GM's choice. The default is the first, unless one follows.")
+        .needs(2).in_words("“{}” ({})").run(|machine, given| machine.choose(&given[0], &given[1], given.get(2))),
+
+    row("creature(name, stat: value)", &[ANY], Acts, "Adds a creature to the campaign.").form(Form::Creature),
+    row("dismiss(creature)", &[ANY], Acts, "Takes a creature, or a list of them, out of the campaign.")
+        .run(|machine, given| machine.dismiss(&given[0])),
+    row("time_left(who.effect)", &[ANY], Pure, "How long an effect has to run, or \"until removed\".").form(Form::TimeLeft),
+    row("base(who.stat)", &[ANY], Pure, "A stat without its effects. It can be assigned to.").form(Form::Base),
+];
+
+/// What a program is handed.
+pub fn builtins() -> Builtins {
+    static ALL: LazyLock<Vec<Builtin>> =
+        LazyLock::new(|| TABLE.iter().enumerate().map(|(index, row)| Builtin { index, ..row.builtin }).collect());
+    &ALL
+}
+
+impl<'a> Machine<'a> {
+    #[inline]
+    pub(super) fn builtin(&mut self, builtin: &Builtin, arguments: &'a [Expr]) -> Fallible<Value> {
+        TABLE.get(builtin.index).and_then(|row| row.run).map_or(Ok(Value::Nothing), |run| run(self, arguments))
+    }
+}
+
+struct Row {
+    builtin: Builtin,
+    /// `None` where loading turns every call into something else.
+    run: Option<Run>,
+}
+
+const fn row(usage: &'static str, takes: &'static [&'static [Sort]], purity: Purity, help: &'static str) -> Row {
+    let builtin =
+        Builtin { usage, takes, needs: takes.len(), purity, help, in_words: None, form: Form::Values, index: 0 };
+    Row { builtin, run: None }
+}
+
+impl Row {
+    const fn needs(mut self, needs: usize) -> Row {
+        self.builtin.needs = needs;
+        self
+    }
+
+    const fn form(mut self, form: Form) -> Row {
+        self.builtin.form = form;
+        self
+    }
+
+    const fn in_words(mut self, pattern: &'static str) -> Row {
+        self.builtin.in_words = Some(pattern);
+        self
+    }
+
+    const fn run(self, run: Run) -> Row {
+        Row { run: Some(run), ..self }
+    }
+}
