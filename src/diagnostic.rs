@@ -8,7 +8,8 @@ use crate::source::{Source, Span};
 pub(crate) type Fallible<T> = Result<T, Diagnostic>;
 
 /// Why a command stopped, or a file was turned down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// Something in a file or a command is wrong.
     Mistake,
@@ -85,14 +86,12 @@ impl Diagnostic {
     }
 
     /// Says that its labels lie in `source`, a file that is being converted.
-    #[cfg(feature = "cli")]
     pub fn within(mut self, source: &Arc<Source>) -> Diagnostic {
         self.0.source = Some(source.clone());
         self
     }
 
     /// Adds the message and the places of another fault in the same text.
-    #[cfg(feature = "cli")]
     pub fn and(mut self, other: Diagnostic) -> Diagnostic {
         self.0.message.extend(["\n", &other.message]);
         self.0.labels.extend(other.0.labels);

@@ -6,9 +6,10 @@ use std::ops::Range;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::limits;
 use crate::source::{FileId, Source, Span};
+use crate::wording::cropped;
 
 /// Everything that is wrong with a file or a command. Printing it gives plain text, a problem at a time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Error {
     /// At least one, in the order of their places.
     pub problems: Vec<Problem>,
@@ -17,7 +18,7 @@ pub struct Error {
 }
 
 /// One thing that is wrong.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Problem {
     /// Whether it is a mistake, a refusal, and so on.
@@ -33,7 +34,7 @@ pub struct Problem {
 }
 
 /// A place in a file or a command.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Place {
     /// The file's name.
@@ -59,13 +60,13 @@ impl Error {
         let shown = shown.flat_map(|in_one_file| in_one_file.iter().take(limits::MESSAGES));
         let problem = |diagnostic: &Diagnostic| Problem {
             kind: diagnostic.kind,
-            message: cropped(&diagnostic.message),
+            message: abridged(&diagnostic.message),
             places: (diagnostic.labels.iter())
                 .filter_map(|(span, label)| {
                     Place::new(diagnostic.source.as_deref().or_else(|| source(span.file))?, *span, label)
                 })
                 .collect(),
-            help: diagnostic.help.as_deref().map(cropped),
+            help: diagnostic.help.as_deref().map(abridged),
             trail: diagnostic.trail.clone(),
         };
         let problems: Vec<Problem> = shown.map(problem).collect();
@@ -95,14 +96,10 @@ impl From<Diagnostic> for Error {
 }
 
 /// Messages quote users' text, which can be of any length.
-pub(crate) fn cropped(message: &str) -> String {
-    const LONGEST: usize = 1000;
-    if message.len() <= LONGEST {
-        return message.to_owned();
-    }
-    let (head, tail) =
-        (message.floor_char_boundary(LONGEST / 2), message.ceil_char_boundary(message.len() - LONGEST / 2));
-    format!("{}…{}", &message[..head], &message[tail..])
+pub(crate) fn abridged(message: &str) -> String {
+    const EACH_END: usize = 500;
+    let (head, tail) = message.split_at(message.floor_char_boundary(message.len().saturating_sub(EACH_END)));
+    cropped(head, EACH_END, char::len_utf8).into_owned() + tail
 }
 
 impl Place {

@@ -55,7 +55,7 @@ pub fn format(text: &str) {
 
 /// Imports the file called `name`. What is written must load, once its faulty tables are set aside.
 pub fn import(name: &str, bytes: &[u8]) {
-    let Ok(text) = import::decode(name, bytes.to_vec()) else { return };
+    let Ok(text) = import::decode(name, bytes).map(import::unwrapped) else { return };
     import::is_tbl(name, &text);
     let Ok(imported) = import::import(name, text, &Reading::default(), import::Purpose::Keeping) else { return };
     imported.fault().map(|fault| Error::from(fault).to_string());

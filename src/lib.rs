@@ -46,7 +46,6 @@ extern crate alloc;
 
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
 mod convert;
 mod diagnostic;
 mod dice;
@@ -68,6 +67,7 @@ mod syntax;
 #[cfg(feature = "cli")]
 mod terminal;
 mod web;
+mod wording;
 mod world;
 
 #[cfg(feature = "cli")]
@@ -80,6 +80,5 @@ pub use eval::{Applied, Draw, Event, Fell, Passage, Step};
 pub use number::{Fraction, Number};
 pub use odds::{Method, Odds, Possibility};
 pub use session::{Game, Outcome, Scalar};
-#[cfg(feature = "cli")]
 pub use syntax::format::format;
 pub use world::{Mark, MarkKind};

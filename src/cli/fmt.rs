@@ -72,7 +72,7 @@ impl Arguments {
 
     /// The file's new bytes, in the encoding that it was saved in, and any table that could not be made to fit.
     fn tidied(&self, name: &str, saved: &[u8]) -> Result<(Vec<u8>, Option<Error>), Error> {
-        let text = import::decode(name, saved.to_vec())?;
+        let text = import::decode(name, saved)?;
         if !import::is_tbl(name, &text) {
             if !text.trim().is_empty() {
                 let message = format!("{name} is not in Tumble's own language, so it is left as it is.");
@@ -87,7 +87,7 @@ impl Arguments {
             return Ok((saved.to_vec(), warnings));
         }
         let bytes = import::encode_like(saved, &formatted);
-        if import::encode_like(saved, &text) != saved || import::decode(name, bytes.clone())? != formatted {
+        if import::encode_like(saved, &text) != saved || import::decode(name, &bytes)? != formatted {
             let message = format!("{name} has letters that could not be saved again as they are, so it is left alone.");
             return Err(Diagnostic::new(message).help("Open it, check its accents, and save it as UTF-8.").into());
         }

@@ -65,7 +65,7 @@ fn report(table: &Found) -> String {
     let mut notes: IndexMap<&str, usize> = IndexMap::new();
     table.notes.iter().for_each(|note| *notes.entry(note).or_default() += 1);
     for (note, count) in notes.iter().take(limits::MESSAGES) {
-        let note = error::cropped(note);
+        let note = error::abridged(note);
         text += &if *count == 1 { format!("  {note}\n") } else { format!("  {note} ({count} times)\n") };
     }
     if notes.len() > limits::MESSAGES {

@@ -10,7 +10,6 @@ mod term;
 mod tray;
 mod unwatched;
 
-#[cfg(feature = "cli")]
 pub use chance::roll_each;
 pub use chance::{Branches, Branching, Chance, Weights};
 pub use distribution::Distribution;

@@ -17,7 +17,6 @@ impl<'a> Supplied<'a> {
     }
 
     /// The faces that have not been used.
-    #[cfg(feature = "cli")]
     pub fn into_unused(self) -> Vec<i64> {
         self.faces.into()
     }

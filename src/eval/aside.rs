@@ -34,7 +34,7 @@ impl Machine<'_> {
         let result = work(&mut aside);
         let copied = if matches!(aside.world, Cow::Owned(_)) { self.world.creatures.len() / 4 } else { 0 };
         self.tray.budget = aside.tray.budget;
-        self.spend(2 + copied + self.world.variables.len() * usize::from(copied > 0))?;
+        self.spend(2 + copied)?;
         match result {
             Err(stop) if matches!(stop.kind, Kind::Interrupted | Kind::Limit) => Err(stop),
             result => Ok(result.ok()),

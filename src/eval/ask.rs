@@ -65,15 +65,31 @@ impl Question {
         })
     }
 
+    /// Whether an option can be chosen by its position. Where any starts with a number, a number means that one.
+    pub fn is_numbered(&self) -> bool {
+        !self.options.iter().any(|option| option.trim_start_matches(['+', '-']).starts_with(char::is_numeric))
+    }
+
     /// An option by its name, its position, or a start that only it has.
     fn option(&self, answer: &str) -> Option<Value> {
-        let folded = fold(answer);
-        let starting = self.options.iter().enumerate().filter(|(_, option)| fold(option).starts_with(&folded));
-        let starting: Vec<usize> = starting.map(|(index, _)| index).collect();
-        let exact = self.options.iter().position(|option| option == answer);
-        let named = exact.or_else(|| starting.iter().copied().find(|&index| fold(&self.options[index]) == folded));
-        let numbered = || answer.parse::<usize>().ok()?.checked_sub(1);
-        let index = named.or_else(numbered).or(if let [only] = starting[..] { Some(only) } else { None })?;
+        let only = |fits: &dyn Fn(&str) -> bool| {
+            let mut fitting = (0..self.options.len()).filter(|&index| fits(&self.options[index]));
+            fitting.next().filter(|&first| fitting.all(|other| self.options[other] == self.options[first]))
+        };
+        let (folded, is_number) = (fold(answer), Number::parse(answer).is_some());
+        // 1 is not the start of 10, of 1.5 or of -1.
+        let is_cut_short =
+            |rest: &str| rest.strip_prefix(['.', ',', '/']).unwrap_or(rest).starts_with(char::is_numeric);
+        let starts = |option: &str| match is_number {
+            true => option
+                .trim_start_matches('+')
+                .strip_prefix(answer.trim_start_matches('+'))
+                .is_some_and(|rest| !is_cut_short(rest)),
+            false => fold(option).starts_with(&folded),
+        };
+        let named = || self.options.iter().position(|option| !is_number && fold(option) == folded);
+        let numbered = || answer.parse::<usize>().ok().filter(|_| self.is_numbered())?.checked_sub(1);
+        let index = only(&|option| option == answer).or_else(named).or_else(numbered).or_else(|| only(&starts))?;
         self.values.get(index).cloned()
     }
 }

@@ -36,9 +36,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub use aside::NoLuck;
 pub use ask::{Answers, Listed, Question};
 pub use builtins::builtins;
-#[cfg(feature = "cli")]
 pub use english::{plural, sentence, takes_an};
-#[cfg(feature = "cli")]
 pub use record::HIDDEN;
 pub use record::{Applied, Draw, Event, Fell, Passage, Step, Summary};
 pub use survey::{Audience, Finding, Inputs, Plan, last_roll};

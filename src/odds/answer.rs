@@ -58,7 +58,6 @@ pub enum Possibility {
 
 /// The middle and the width of a set of numbers.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a chart shows the ends and the median"))]
 pub struct Summary {
     pub lowest: Number,
     pub highest: Number,

@@ -4,7 +4,6 @@
 //! Both stop by counting their work, never by a clock, so the same seed always gives the same answer.
 
 mod answer;
-#[cfg(feature = "cli")]
 mod chart;
 mod explore;
 mod json;
@@ -13,7 +12,6 @@ mod question;
 mod sample;
 
 pub use answer::{Method, Odds, Possibility};
-#[cfg(feature = "cli")]
 pub use chart::{Bar, Chart, Line, denominator, percent};
 pub use question::{Question, Watch, row_chances};
 
@@ -43,7 +41,6 @@ impl Question<'_> {
     }
 
     /// The odds, unless they would have to be sampled.
-    #[cfg(feature = "cli")]
     pub fn exact_answer(&self) -> Fallible<Odds> {
         let (ledger, method) = explore::explore(&Runner::new(self), &mut Watch::default())?;
         ledger.into_odds(self, method)

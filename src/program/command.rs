@@ -72,13 +72,10 @@ impl Program {
         self.modules.get(key.as_str()).map(|module| self.first_table(module)).transpose()
     }
 
-    /// The command that rolls a file's first table, or with no table runs its first procedure.
+    /// The command that runs what a file opens with.
     pub fn first_table(&self, module: &Module) -> Result<Command, Error> {
-        let table = module.callables().find(|&id| self.table(id).is_some());
-        // A bundled file of rules has no procedure that stands for the whole of it.
-        let is_bundled = module.origin == Origin::Bundled;
-        let Some(id) = table.or_else(|| module.callables().next().filter(|_| !is_bundled)) else {
-            let help = match is_bundled {
+        let Some(id) = self.opening(module) else {
+            let help = match module.origin == Origin::Bundled {
                 true => "`tumble list` shows what is in it.",
                 false => "A table starts with a line such as `table Weather`, and finishes with `end`.",
             };

@@ -19,8 +19,8 @@ pub enum Request {
     Path(String),
     /// A bundled or installed file.
     Library(String),
-    /// All the declarations typed at the prompt so far.
-    Prompt(String),
+    /// One numbered part of what has been declared at the prompt, in place of any that had its number.
+    Prompt(usize, String),
 }
 
 /// The files read but not yet resolved.
@@ -73,6 +73,18 @@ impl Program {
         self.attempt(&wanted.chain(requests.iter().cloned()).collect::<Vec<_>>())
     }
 
+    /// The file that one part of the prompt's declarations is loaded as.
+    pub fn prompt_part(&self, part: usize) -> Option<&Module> {
+        self.modules.get(format!("{PROMPT_KEY} {part}").as_str()).map(Arc::as_ref)
+    }
+
+    /// Whether nothing could have been meant by a name so far, so that declaring it changes no code that is loaded.
+    pub fn is_unheard_of(self: &mut Arc<Self>, space: Space, folded: &str) -> bool {
+        self.builtin(folded).is_none()
+            && (space == Space::Value || !self.columns.contains_key(folded))
+            && matches!(self.look_up(space, folded, |_| true), Ok(None))
+    }
+
     fn request(&mut self, request: &Request, batch: &mut Batch) -> Fallible<()> {
         match request {
             Request::Path(path) => {
@@ -82,8 +94,8 @@ impl Program {
                 }
             }
             Request::Library(name) => drop(self.library_file(name, batch)?),
-            Request::Prompt(text) => {
-                let location = Location { key: PROMPT_KEY.into(), name: "prompt".to_owned() };
+            Request::Prompt(part, text) => {
+                let location = Location { key: format!("{PROMPT_KEY} {part}").into(), name: "prompt".to_owned() };
                 self.add(location.key.clone(), location, Origin::Prompt, text.clone(), batch)?;
             }
         }
@@ -163,8 +175,10 @@ impl Program {
         let file_name = location.name.rsplit(['/', '\\']).next().unwrap_or_default();
         let alias = name::fold(file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem));
         let (uses, items, tests) = (Vec::new(), Map::default(), Arc::default());
+        // All the prompt's parts keep their state under one key.
+        let (place, key) = (key.clone(), if origin == Origin::Prompt { PROMPT_KEY.into() } else { key });
         self.modules.insert(
-            key.clone(),
+            place,
             Arc::new(Module { source, key, location, alias, origin, credits, uses, items, has_stats, tests }),
         );
         Ok(file)

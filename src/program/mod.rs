@@ -7,13 +7,13 @@ mod command;
 mod declare;
 pub mod definition;
 mod files;
+mod id;
 pub mod joining;
 mod library;
 mod link;
-#[cfg(feature = "cli")]
 mod lint;
 pub mod numbering;
-#[cfg(feature = "cli")]
+mod opening;
 mod pack;
 mod registry;
 mod resolve;
@@ -26,11 +26,11 @@ use std::sync::Arc;
 
 pub use command::{Command, Namesake, Prompt};
 pub use files::{Files, Location, Memory};
+pub use id::{Id, IdMap};
 pub use library::Library;
-#[cfg(feature = "cli")]
 pub use library::Volume;
 pub use link::Request;
-pub use registry::{Id, Map, Registry};
+pub use registry::{Map, Registry};
 
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
@@ -205,7 +205,12 @@ impl Program {
 
     /// The prompt, and the files that the user asked for.
     pub fn own_files(&self) -> impl Iterator<Item = FileId> {
-        self.roots.iter().copied().chain(self.modules.get(PROMPT_KEY).map(|prompt| prompt.id()))
+        self.roots.iter().copied().chain(self.prompt_parts())
+    }
+
+    /// The files that the prompt's declarations are loaded as.
+    pub fn prompt_parts(&self) -> impl Iterator<Item = FileId> {
+        self.modules.values().filter(|module| module.origin == Origin::Prompt).map(|module| module.id())
     }
 
     pub fn builtin(&self, folded: &str) -> Option<&'static Builtin> {

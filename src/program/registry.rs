@@ -1,62 +1,15 @@
 //! Numbers for named things, which stay the same when files are reloaded.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
+use rpds::HashTrieMap;
+
+use super::id::{Id, IdMap};
 
 /// Hashing with a fixed key asks the platform for no entropy.
 pub type Map<K, V> = IndexMap<K, V, FixedState>;
-
-/// The number of a `T`.
-pub struct Id<T>(u32, PhantomData<fn() -> T>);
-
-impl<T> Id<T> {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-// Deriving these would demand them of `T` too.
-impl<T> Copy for Id<T> {}
-impl<T> Eq for Id<T> {}
-
-impl<T> Clone for Id<T> {
-    fn clone(&self) -> Id<T> {
-        *self
-    }
-}
-
-impl<T> PartialEq for Id<T> {
-    fn eq(&self, other: &Id<T>) -> bool {
-        self.0 == other.0
-    }
-}
-
-impl<T> Ord for Id<T> {
-    fn cmp(&self, other: &Id<T>) -> std::cmp::Ordering {
-        self.0.cmp(&other.0)
-    }
-}
-
-impl<T> PartialOrd for Id<T> {
-    fn partial_cmp(&self, other: &Id<T>) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<T> std::hash::Hash for Id<T> {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
-    }
-}
-
-impl<T> std::fmt::Debug for Id<T> {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "#{}", self.0)
-    }
-}
 
 /// What a thing is known by from one load to the next.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,59 +21,64 @@ pub struct Identity {
 }
 
 /// Numbers are never taken back, so state outlives a declaration that has gone missing.
+///
+/// A copy shares almost everything, so one more name costs little however many there are.
 #[derive(Debug)]
 pub struct Registry<T> {
-    entries: Map<Identity, Option<Arc<T>>>,
+    numbers: HashTrieMap<Identity, usize, archery::ArcK, FixedState>,
+    identities: IdMap<T, Arc<Identity>>,
+    definitions: IdMap<T, Arc<T>>,
 }
 
 impl<T> Registry<T> {
     pub fn intern(&mut self, owner: &Arc<str>, name: String) -> Id<T> {
-        let entry = self.entries.entry(Identity { owner: owner.clone(), name });
-        let id = Id(entry.index() as u32, PhantomData);
-        entry.or_default();
-        id
+        let identity = Identity { owner: owner.clone(), name };
+        self.numbers.get(&identity).map(|&number| Id::at(number)).unwrap_or_else(|| {
+            let id = Id::at(self.numbers.size());
+            self.numbers.insert_mut(identity.clone(), id.index());
+            self.identities.insert(id, Arc::new(identity));
+            id
+        })
     }
 
     pub fn find(&self, owner: &Arc<str>, name: &str) -> Option<Id<T>> {
-        let index = self.entries.get_index_of(&Identity { owner: owner.clone(), name: name.to_owned() })?;
-        Some(Id(index as u32, PhantomData))
+        self.numbers.get(&Identity { owner: owner.clone(), name: name.to_owned() }).map(|&number| Id::at(number))
     }
 
     pub fn identity(&self, id: Id<T>) -> Option<&Identity> {
-        self.entries.get_index(id.index()).map(|(identity, _)| identity)
+        self.identities.get(&id).map(Arc::as_ref)
     }
 
     /// Its declaration, if a loaded file has one.
     #[inline]
     pub fn get(&self, id: Id<T>) -> Option<&T> {
-        self.entries.get_index(id.index())?.1.as_deref()
+        self.definitions.get(&id).map(Arc::as_ref)
     }
 
     pub fn define(&mut self, id: Id<T>, definition: T) {
-        if let Some((_, slot)) = self.entries.get_index_mut(id.index()) {
-            *slot = Some(Arc::new(definition));
-        }
+        self.definitions.insert(id, Arc::new(definition));
     }
 
     /// Everything numbered, declared or not.
     pub fn identities(&self) -> impl Iterator<Item = (Id<T>, &Identity)> {
-        self.entries.keys().enumerate().map(|(index, identity)| (Id(index as u32, PhantomData), identity))
+        self.identities.iter().map(|(id, identity)| (id, &**identity))
     }
 
     /// The same numbers, with nothing declared.
     pub fn emptied(&self) -> Registry<T> {
-        Registry { entries: self.entries.keys().map(|identity| (identity.clone(), None)).collect() }
+        Registry { numbers: self.numbers.clone(), identities: self.identities.clone(), definitions: IdMap::default() }
     }
 }
 
 impl<T> Clone for Registry<T> {
     fn clone(&self) -> Registry<T> {
-        Registry { entries: self.entries.clone() }
+        Registry { definitions: self.definitions.clone(), ..self.emptied() }
     }
 }
 
 impl<T> Default for Registry<T> {
     fn default() -> Registry<T> {
-        Registry { entries: Map::default() }
+        let numbers = HashTrieMap::new_with_hasher_and_ptr_kind(FixedState::default());
+        Registry { numbers, identities: IdMap::default(), definitions: IdMap::default() }
     }
 }

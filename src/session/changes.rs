@@ -20,16 +20,16 @@ impl Game {
     pub(crate) fn is_unchanged_since(&self, before: &Game) -> bool {
         let World { creatures, variables, decks, now, round_seconds, actor, target, files_with_stats: _ } = &self.world;
         let old = &before.world;
-        let is_kept = |(id, value): (&VariableId, &Value)| match (old.variables.get(id), value) {
+        let is_kept = |(id, value): (VariableId, &Value)| match (old.variables.get(&id), value) {
             (Some(Value::List(old)), Value::List(new)) if Arc::ptr_eq(old, new) => true,
             (Some(old), _) => old == value,
-            (None, _) => self.start_of(*id).is_some_and(|start| start == *value),
+            (None, _) => self.start_of(id).is_some_and(|start| start == *value),
         };
         (*now, *round_seconds, *actor, *target) == (old.now, old.round_seconds, old.actor, old.target)
             && creatures.len() == old.creatures.len()
             && creatures.iter().zip(&old.creatures).all(|(new, old)| Arc::ptr_eq(new, old) || new == old)
-            && variables.iter().all(is_kept)
-            && old.variables.keys().all(|id| variables.contains_key(id))
+            && variables.beside(&old.variables).all(is_kept)
+            && old.variables.beside(variables).all(|(id, _)| variables.contains_key(&id))
             && *decks == old.decks
             && self.typed == before.typed
             && self.files().map(|file| &file.key).eq(before.files().map(|file| &file.key))

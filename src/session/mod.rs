@@ -1,11 +1,8 @@
 //! The one face that the command line, the REPL, the web page and embedders all call.
 
-#[cfg(feature = "cli")]
 mod authoring;
-#[cfg(feature = "cli")]
 pub mod campaign;
 mod catalogue;
-#[cfg(feature = "cli")]
 pub mod changes;
 pub mod explain;
 mod json;
@@ -14,7 +11,6 @@ mod outcome;
 mod reload;
 mod run;
 mod scales;
-#[cfg(feature = "cli")]
 pub mod status;
 mod testing;
 mod typed;
@@ -22,7 +18,6 @@ mod typed;
 use std::sync::Arc;
 
 pub use catalogue::Entry;
-#[cfg(feature = "cli")]
 pub use odds::Inquiry;
 pub use outcome::{Outcome, Scalar};
 pub use reload::Edits;

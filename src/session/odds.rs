@@ -58,7 +58,6 @@ impl Game {
     }
 
     /// The chance of each row of a table, if it needs no arguments and no sampling.
-    #[cfg(feature = "cli")]
     pub(crate) fn row_chances(&self, table: crate::program::CallableId) -> Option<Vec<f64>> {
         crate::odds::row_chances(&self.program, &self.world, table)
     }

@@ -116,7 +116,7 @@ impl Game {
         }
         self.program.callables.find(&PROMPT_KEY.into(), &folded).map(|deck| self.world.decks.shift_remove(&deck));
         let variable = self.program.variables.find(&PROMPT_KEY.into(), &folded);
-        Ok(variable.and_then(|id| self.world.variables.shift_remove(&id)).is_some() || was_declared)
+        Ok(variable.and_then(|id| self.world.variables.remove(id)).is_some() || was_declared)
     }
 
     /// The files loaded again from memory, without the prompt's declarations. Every name keeps its number.
@@ -166,7 +166,7 @@ impl Game {
                 self.set_program(program);
                 break;
             }
-            let prompt = program.modules.get(PROMPT_KEY).map(|module| module.id());
+            let prompt = program.prompt_part(0).map(|module| module.id());
             let spans = mistakes.iter().filter_map(Diagnostic::span).filter(|span| Some(span.file) == prompt);
             let places: Vec<usize> = spans.map(|span| span.start as usize).collect();
             let mut end: usize = self.typed.iter().map(Typed::length).sum();

@@ -34,7 +34,7 @@ impl Typed {
 
     /// All of these as one file to load.
     pub fn request(all: &[Typed]) -> Request {
-        Request::Prompt(all.iter().flat_map(|typed| [&typed.0, "\n"]).collect())
+        Request::Prompt(0, all.iter().flat_map(|typed| [&typed.0, "\n"]).collect())
     }
 
     /// The bytes that it takes in that file.
@@ -105,7 +105,7 @@ impl Game {
             if let DeclarationKind::Variable(_) | DeclarationKind::Table(_) | DeclarationKind::Procedure { .. } =
                 declaration.kind
             {
-                self.program.variables.find(&owner, &name).map(|id| self.world.variables.shift_remove(&id));
+                self.program.variables.find(&owner, &name).map(|id| self.world.variables.remove(id));
                 self.program.callables.find(&owner, &name).map(|id| self.world.decks.shift_remove(&id));
             }
         }
@@ -114,7 +114,7 @@ impl Game {
 
     /// A test typed at the prompt runs at once, and is not kept.
     fn run_typed_tests(&mut self) -> Result<(), Error> {
-        let typed = self.program.modules.get(PROMPT_KEY).into_iter().flat_map(|module| module.tests.iter());
+        let typed = self.program.prompt_part(0).into_iter().flat_map(|module| module.tests.iter());
         typed.into_iter().try_for_each(|test| self.run_test(test))?;
         self.typed.retain(|typed| typed.name().is_some() || outline::is_use(&typed.0));
         Ok(())

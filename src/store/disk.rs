@@ -94,7 +94,7 @@ pub fn installed_folder() -> Option<PathBuf> {
 
 /// A file's own text, in whatever encoding it was saved.
 pub fn read_text(location: &Location) -> Fallible<String> {
-    import::decode(&location.name, read_saved(location)?)
+    import::decode(&location.name, &read_saved(location)?).map(import::unwrapped)
 }
 
 /// A file's bytes.

@@ -6,11 +6,9 @@ mod code;
 mod dice;
 mod expression;
 mod file;
-#[cfg(feature = "cli")]
 pub mod format;
 mod grammar;
 pub mod key;
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod layout;
 pub mod misplaced;
 pub mod outline;

@@ -137,7 +137,6 @@ impl Active {
     }
 
     /// The time until the amount in force next changes, and what is left then, unless that is the effect's end.
-    #[cfg(feature = "cli")]
     pub fn next_change(&self, stacking: Stacking, now: i64) -> Option<(Duration, Number)> {
         let after = |application: &Application| {
             let (ends, mut later) = (application.ends?, self.clone());

@@ -4,7 +4,6 @@
 
 mod active;
 pub mod deck;
-#[cfg(feature = "cli")]
 pub mod saved;
 mod size;
 mod text;
@@ -18,7 +17,7 @@ pub use value::{List, Rolled, Value};
 
 use crate::duration::{DEFAULT_ROUND_SECONDS, Duration, Unit};
 use crate::name::fold;
-use crate::program::{CallableId, EffectId, Map, Namesake, Origin, Program, StatId, VariableId};
+use crate::program::{CallableId, EffectId, IdMap, Map, Namesake, Origin, Program, StatId, Variable};
 use deck::Drawn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,7 +49,7 @@ pub struct World {
     /// By `CreatureId`, the stand-ins first. None is ever taken out.
     pub creatures: Vec<Arc<Creature>>,
     /// Those that have been set, or have had their starting value worked out.
-    pub variables: Map<VariableId, Value>,
+    pub variables: IdMap<Variable, Value>,
     pub decks: Map<CallableId, Arc<Drawn>>,
     /// The keys of the files that declare stats, in the order that they joined. A stat that is new to a creature takes
     /// its default from the first.
@@ -67,7 +66,7 @@ impl Default for World {
     fn default() -> World {
         let [actor, target] = CreatureId::STAND_INS;
         let creatures = ["self", "target"].map(|name| Arc::new(Creature { name: name.into(), ..Creature::default() }));
-        let (variables, decks) = (Map::default(), Map::default());
+        let (variables, decks) = Default::default();
         World {
             creatures: creatures.into(),
             variables,

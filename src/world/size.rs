@@ -19,7 +19,7 @@ impl World {
             1 + creature.stats.len() + creature.effects.values().map(of_effect).sum::<usize>()
         };
         let decks = self.decks.values().map(|drawn| 1 + drawn.len());
-        self.creatures.iter().map(of_creature).chain(decks).sum::<usize>() + self.variables.len()
+        self.creatures.iter().map(of_creature).chain(decks).sum::<usize>() + self.variables.values().count()
     }
 
     /// Roughly the memory that it takes.

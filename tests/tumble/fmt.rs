@@ -90,9 +90,9 @@ fn keeps_line_endings_and_invisible_marks() {
 
 #[test]
 fn keeps_the_encoding() {
-    let windows = |text: &str| text.chars().map(|letter| letter as u8).collect::<Vec<u8>>();
+    let marked = |text: &str| format!("\u{feff}{text}").into_bytes();
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
-    for encode in [&windows as &dyn Fn(&str) -> Vec<u8>, &utf16] {
+    for encode in [&marked as &dyn Fn(&str) -> Vec<u8>, &utf16] {
         let desk = Desk::with("a.tbl", encode("table Café\n1 Crème brûlée\n2 Thé glacé\nend\n"));
         desk.run(&["fmt"]).success();
         let expected = encode("table Café\n1  Crème brûlée\n2  Thé glacé\nend\n");

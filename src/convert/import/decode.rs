@@ -1,63 +1,55 @@
 //! From a file's bytes to its text.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::source::even_out;
 
 const COPY_OUT: &str = "Open it, copy the table, paste it into a plain text file, and give Tumble that.";
 const SAVE_AS_CSV: &str = "Open it, choose File > Save As > CSV, and give Tumble that.";
 /// What every space becomes in text copied from some word processors' PDFs.
 const PDF_SPACE: &str = "\t\r \u{a0}";
 
-/// The text of the file called `name`, or what to do about a file that is not text.
-pub fn decode(name: &str, bytes: Vec<u8>) -> Fallible<String> {
-    let unreadable = |(kind, help)| Diagnostic::new(format!("{name} is {kind}, which Tumble cannot read.")).help(help);
-    if let Some(known) = known_binary(name, &bytes) {
-        return Err(unreadable(known));
+/// The text of the file called `name`: UTF-8, or UTF-16 if it has that mark.
+pub fn decode(name: &str, bytes: &[u8]) -> Fallible<String> {
+    if let Some((kind, help)) = known_binary(name, bytes) {
+        return Err(Diagnostic::new(format!("{name} is {kind}, which Tumble cannot read.")).help(help));
     }
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-        let bytes = error.as_bytes();
-        // `decode` follows a byte-order mark over the guess.
-        guess(bytes).decode(bytes).0.into_owned()
-    });
-    if text.contains('\0') {
-        return Err(unreadable(("not plain text", "If it holds a table, save it again as text (UTF-8) or as CSV.")));
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    match text.find('\0').or_else(|| is_malformed.then(|| text.find('\u{fffd}'))?) {
+        Some(fault) => Err(not_text(name, even_out(text[..fault].to_owned()).split('\n').count())),
+        None => Ok(text.into_owned()),
     }
+}
+
+pub fn not_text(name: &str, line: usize) -> Diagnostic {
+    Diagnostic::new(format!("{name} is not UTF-8 text, at line {line}."))
+        .help("Open it, choose File > Save As, and pick the encoding UTF-8. In a spreadsheet, pick CSV UTF-8.")
+}
+
+/// Text without the traces of the PDF or the chat that it was copied from.
+pub fn unwrapped(text: String) -> String {
     let text = if text.contains(PDF_SPACE) { text.replace(PDF_SPACE, " ") } else { text };
-    Ok(unfenced(&text).unwrap_or(text))
+    unfenced(&text).unwrap_or(text)
 }
 
 /// A file that is one block of code copied from a chat, with its lines where they were.
 fn unfenced(text: &str) -> Option<String> {
-    let opened = text.trim_start_matches('\u{feff}').strip_prefix("```")?;
+    let opened = text.strip_prefix("```")?;
     let inside = opened.trim_start_matches(char::is_alphanumeric).trim_end().strip_suffix("```")?;
     (!inside.contains("```")).then(|| inside.to_owned())
 }
 
-/// `text` in the encoding that `decode` finds in `model`.
+/// `text` in the encoding of `model`, with its mark.
 pub fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
-    if str::from_utf8(model).is_ok() {
-        return text.into();
-    }
-    let (encoding, mark) = Encoding::for_bom(model).unwrap_or_else(|| (guess(model), 0));
+    let (encoding, mark) = Encoding::for_bom(model).unwrap_or((UTF_8, 0));
     // The library reads UTF-16, but does not write it.
-    let body = match encoding.name() {
-        "UTF-16LE" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        "UTF-16BE" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => encoding.encode(text).0,
+    let body: Vec<u8> = match encoding {
+        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into(),
     };
     [&model[..mark], &body].concat()
-}
-
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    // The detector is slow, and has made up its mind long before this.
-    const SAMPLE: usize = 1 << 16;
-    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(16);
-    let sample = bytes.get(start..bytes.len().min(start + SAMPLE)).unwrap_or(bytes);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, start + SAMPLE >= bytes.len());
-    detector.guess(None, Utf8Detection::Deny)
 }
 
 /// What kind of file it is, and what to do about it.

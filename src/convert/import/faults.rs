@@ -24,7 +24,7 @@ pub fn is_plainly_sound(table: &Table) -> bool {
 pub fn find(tables: &[Table], written: &Written, source: &Arc<Source>) -> Vec<Option<Diagnostic>> {
     let mut mistakes: Vec<Vec<Diagnostic>> = vec![Vec::new(); tables.len()];
     let (_, found) = Program::new(Arc::new(Memory::default()), crate::eval::builtins())
-        .attempt(&[Request::Prompt(written.text.clone())]);
+        .attempt(&[Request::Prompt(0, written.text.clone())]);
     for mistake in found {
         let at = mistake.span().map_or(0, |span| span.start as usize);
         let index = written.tables.partition_point(|table| table.start <= at).saturating_sub(1);

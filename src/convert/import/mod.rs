@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use decode::{decode, encode_like};
+pub use decode::{decode, encode_like, not_text, unwrapped};
 pub use read::is_tbl;
 pub use reading::Reading;
 pub use row_text::roll_again;

@@ -3,6 +3,7 @@
 use maud::{Html, html};
 
 use super::{Chart, Line};
+use crate::wording::cropped;
 
 const WIDTH: usize = 720;
 const MARGIN: usize = 20;
@@ -33,7 +34,7 @@ impl Chart {
         let columns = Columns::new(lines);
         let letters = (WIDTH - 2 * MARGIN) * 2 / 13;
         let rest = (lines.len() < self.lines.len()).then(|| format!("Only the first {MOST_LINES} rows are drawn."));
-        let notes: Vec<String> = rest.iter().chain(&self.notes).map(|note| cropped(note, usize::MAX)).collect();
+        let notes: Vec<String> = rest.iter().chain(&self.notes).map(|note| one_line(note, usize::MAX)).collect();
         let notes: Vec<_> = notes.iter().flat_map(|note| textwrap::wrap(note, letters)).collect();
 
         let pitch = self.subjects.len() * BAR_HEIGHT + 4 * self.subjects.len() - 2;
@@ -43,12 +44,12 @@ impl Chart {
         let picture = html! {
             svg xmlns="http://www.w3.org/2000/svg" width=(WIDTH) height=(height) viewBox={ "0 0 " (WIDTH) " " (height) }
                 role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill=(INK) {
-                title { "Odds of " (cropped(&self.subjects.join(" and "), 200)) }
+                title { "Odds of " (one_line(&self.subjects.join(" and "), 200)) }
                 rect width="100%" height="100%" fill="white" {}
                 @for (index, (subject, colour)) in self.subjects.iter().zip(COLOURS).enumerate() {
                     rect x=(MARGIN) y=(MARGIN + 24 * index) width="14" height="14" rx="2" fill=(colour) {}
                     text x=(MARGIN + 22) y=(MARGIN + 24 * index + 13) font-size="17" font-weight="bold" {
-                        (cropped(subject, 66))
+                        (one_line(subject, 66))
                     }
                 }
                 @if columns.shows_at_least(lines) {
@@ -81,9 +82,9 @@ impl Columns {
     fn draw(&self, line: &Line, top: usize) -> Html {
         let middle = top + line.bars.len() * BAR_HEIGHT / 2 + 4;
         html! {
-            text x=(self.label_end) y=(middle) text-anchor="end" { (cropped(&line.label, 40)) }
+            text x=(self.label_end) y=(middle) text-anchor="end" { (one_line(&line.label, 40)) }
             @if !line.text.is_empty() {
-                text x=(self.label_end + GAP) y=(middle) { (cropped(&line.text, self.text_letters)) }
+                text x=(self.label_end + GAP) y=(middle) { (one_line(&line.text, self.text_letters)) }
             }
             @for (index, (bar, colour)) in line.bars.iter().zip(COLOURS).enumerate() {
                 @let (y, length) = (top + index * BAR_HEIGHT, bar.length * self.bar_room as f64);
@@ -95,12 +96,9 @@ impl Columns {
     }
 }
 
-/// On one line, without the characters that XML forbids.
-fn cropped(text: &str, letters: usize) -> String {
+/// At most so many letters, without the characters that XML forbids.
+fn one_line(text: &str, letters: usize) -> String {
     let allowed =
         |letter: char| if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') { ' ' } else { letter };
-    match text.chars().nth(letters) {
-        None => text.chars().map(allowed).collect(),
-        Some(_) => text.chars().take(letters.saturating_sub(1)).map(allowed).chain(['…']).collect(),
-    }
+    cropped(text, letters, |_| 1).chars().map(allowed).collect()
 }

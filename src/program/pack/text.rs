@@ -25,13 +25,14 @@ pub fn write(pack: &Pack, names: &Names) -> String {
     text
 }
 
-/// A file with no table rolls its first procedure. In a pack, another file's table would be rolled in its place.
+/// A file with no table runs its first procedure. If that rolls no table, a pack would roll another file's instead.
 pub fn first_procedure<'a>(pack: &Pack<'a>) -> Option<(Item, &'a Callable)> {
     let program = pack.program;
     let callables = |module: &'a Module| module.callables().filter_map(|id| Some((id, program.callables.get(id)?)));
     let has_table = |part: &Part<'a>| callables(part.module).any(|(_, callable)| !callable.is_procedure());
     let first = pack.parts.first().filter(|first| !has_table(first) && pack.parts.iter().any(has_table))?;
-    let (id, procedure) = callables(first.module).next()?;
+    let id = program.opening(first.module).filter(|&id| !program.leads(id, None))?;
+    let procedure = program.callables.get(id)?;
     procedure.defaults.iter().all(Option::is_some).then_some((Item::Callable(id), procedure))
 }
 

@@ -7,7 +7,6 @@ mod expression;
 mod filter;
 mod locals;
 mod names;
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub mod notes;
 mod statement;
 mod text;

@@ -90,7 +90,7 @@ fn read_piped() -> Fallible<Line> {
         Ok(length) if length > limits::FILE_BYTES => Err(limits::file_too_big(NAME)),
         Ok(_) => Ok(Line::Text(line.trim_end_matches(['\n', '\r']).to_owned())),
         Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-            Err(Diagnostic::new("The input is not UTF-8 text.").help("Save it as UTF-8, and try again."))
+            Err(crate::convert::import::not_text("The input", 1))
         }
         Err(error) => Err(disk::unreadable(NAME, &error)),
     }

@@ -49,9 +49,7 @@ pub fn aside(text: &str) {
     let _ = terminal::print(text);
 }
 
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+pub use crate::wording::counted;
 
 /// `heard` is the start of the text, if that has been shown already.
 pub fn result(outcome: &Outcome, heard: &str, game: &Game) -> String {

@@ -113,7 +113,7 @@ fn the_rest(game: &Game) -> String {
     let mut variables: Vec<String> = (world.variables.iter())
         .filter(|(_, value)| !matches!(value, Value::Creature(_)))
         .filter_map(|(id, value)| {
-            Some((program.variables.identity(*id).filter(|name| *name.owner == *PROMPT_KEY)?, value))
+            Some((program.variables.identity(id).filter(|name| *name.owner == *PROMPT_KEY)?, value))
         })
         .map(|(identity, value)| format!("{} = {}", identity.name, cropped(&value.to_text(world))))
         .collect();

@@ -6,7 +6,7 @@ use super::value::{SavedResult, SavedValue, Tagged, read_fraction};
 use super::{Saved, SavedApplication, SavedCreature, SavedEffect, damaged, dice};
 use crate::diagnostic::Fallible;
 use crate::name::fold;
-use crate::program::{CallableId, Map, PROMPT_KEY, Program};
+use crate::program::{CallableId, Map, Program};
 use crate::world::deck::departed;
 use crate::world::{Active, Application, Creature, CreatureId, List, Rolled, Value, World};
 
@@ -70,9 +70,9 @@ impl Saved {
     /// In version 1, every creature took its defaults from the campaign's files. One that is missing may come back.
     fn follow_own_files(&mut self, program: &Program) {
         let loaded = self.files.iter().filter_map(|file| Some(program.modules.get(&file.path)?.id()));
-        let prompt = program.modules.get(PROMPT_KEY).map(|prompt| prompt.id());
         let missing = self.files.iter().map(|file| file.path.clone()).filter(|key| !program.modules.contains_key(key));
-        self.files_with_stats = program.files_with_stats(loaded.chain(prompt)).into_iter().chain(missing).collect();
+        self.files_with_stats =
+            program.files_with_stats(loaded.chain(program.prompt_parts())).into_iter().chain(missing).collect();
         for creature in self.creatures.iter_mut().skip(CreatureId::STAND_INS.len()) {
             creature.defaults_from.clone_from(&self.files_with_stats);
         }

@@ -36,8 +36,8 @@ impl Saved {
         stats.chain(world.variables.values()).for_each(|value| writer.count_holders(value));
         let (actor, target) = (writer.number(world.actor), writer.number(world.target));
         let mut variables = ByFile::new();
-        for (id, value) in &world.variables {
-            let Some(identity) = program.variables.identity(*id) else { continue };
+        for (id, value) in world.variables.iter() {
+            let Some(identity) = program.variables.identity(id) else { continue };
             variables.entry(identity.owner.clone()).or_default().insert(identity.name.clone(), writer.value(value)?);
         }
         // Writing one may bring in a dismissed creature that it holds.

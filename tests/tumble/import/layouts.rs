@@ -58,11 +58,8 @@ fn encodings_and_line_endings_make_no_difference() {
         let name = if text == pasted { "a.txt" } else { "a.tbl" };
         let utf16 =
             |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-        let windows = text.chars().map(|letter| if letter == '’' { 0x92 } else { letter as u8 }).collect();
         let marked = format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes();
-        for bytes in
-            [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), windows, marked, text.replace('\n', "\r").into()]
-        {
+        for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), marked, text.replace('\n', "\r").into()] {
             assert_eq!(read(name, bytes), "d2: 1 Crêpe / 2 Chef’s pâté");
         }
     }

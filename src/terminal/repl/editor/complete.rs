@@ -128,7 +128,7 @@ fn creatures(game: &Game) -> Vec<String> {
         other => matches!(other, Value::Creature(_)),
     };
     let holders = game.world.variables.iter().filter(|(_, value)| holds_one(value));
-    let names = holders.filter_map(|(id, _)| Some(game.program.variables.identity(*id)?.name.clone()));
+    let names = holders.filter_map(|(id, _)| Some(game.program.variables.identity(id)?.name.clone()));
     names.chain(["self", "target", "creatures"].map(String::from)).collect()
 }
 
@@ -155,6 +155,6 @@ fn names(game: &Game, fits: impl Fn(Item) -> bool) -> impl Iterator<Item = &str>
 }
 
 fn made_at_prompt(game: &Game) -> impl Iterator<Item = String> {
-    let identities = game.world.variables.keys().filter_map(|id| game.program.variables.identity(*id));
+    let identities = game.world.variables.iter().filter_map(|(id, _)| game.program.variables.identity(id));
     identities.filter(|identity| *identity.owner == *PROMPT_KEY).map(|identity| identity.name.clone())
 }
