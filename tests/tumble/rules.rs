@@ -42,3 +42,26 @@ fn the_list_gives_help_for_every_command_and_leaves_out_hidden_helpers() {
     assert!(entries.iter().any(|entry| entry["name"] == "cast"));
     assert!(entries.iter().all(|entry| entry["name"] != "sorcerer_cast" && entry["name"] != "familiar_bond"));
 }
+
+#[test]
+fn no_bookkeeping_reaches_a_result() {
+    let night = r#"
+        self = new_magic_user("Ysolde", spells: ["Sleep", "Light"], familiar: "toad")
+        prepare("Sleep", familiar: yes)
+        prepare("Light")
+        cast("Sleep")
+        pass 3 days
+        cast("Light")
+        self = new_wizard("Odo", spells: "Sleep")
+        cast("Sleep", gambit: "exhausted", roll: 20)
+        self = new_sorcerer("Mira")
+        learn("Sleep")
+        level_up
+        spell_fumble(on: 85)
+        pass 2 rounds
+    "#;
+    let told = Desk::new().run_with_input(&["--seed", "1"], night).success();
+    for name in ["familiar_spell", "last_casting", "exhausted_tries", "_picks", "freezing_penalty", "restless"] {
+        assert!(told.contains("The toad takes Sleep.") && !told.contains(name), "{name} in:\n{told}");
+    }
+}
