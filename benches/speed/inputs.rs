@@ -18,24 +18,98 @@ pub fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (1..=count).map(|number| line(number) + "\n").collect()
 }
 
-/// The same lists as a `.tbl` file and as a Tracery grammar. `[name]` refers to another list.
-pub fn in_both_languages(lists: &[(String, Vec<String>)]) -> (String, String) {
-    let table = |(name, rows): &(String, Vec<String>)| format!("table {name}\n{}\nend\n", rows.join("\n"));
-    let rule = |(name, rows): &(String, Vec<String>)| {
-        format!("\"{name}\": [\"{}\"]", rows.join("\", \"").replace(['[', ']'], "#"))
-    };
-    (lists.iter().map(table).collect(), format!("{{{}}}", lists.iter().map(rule).collect::<Vec<_>>().join(",\n")))
+/// Commands of four kinds, for a file that has the tables Big and Colour.
+pub fn typed_lines(count: usize) -> String {
+    lines(count, |line| ["big", "4d6kh3", "gold = 3d6 * 10", "2 x colour"][line % 4].to_owned())
+}
+
+/// The same lists as a `.tbl` file and as a Tracery grammar.
+#[derive(Default)]
+pub struct Generator {
+    tables: String,
+    rules: Vec<String>,
+}
+
+impl Generator {
+    /// Adds a list whose rows differ in the two languages. Each is given as Tumble's and then as Tracery's.
+    fn translated(mut self, name: &str, count: usize, row: impl Fn(usize) -> [String; 2]) -> Generator {
+        let (ours, theirs): (Vec<_>, Vec<_>) = (0..count).map(|number| <(_, _)>::from(row(number))).unzip();
+        self.tables += &format!("table {name}\n{}\nend\n", ours.join("\n"));
+        self.rules.push(format!("\"{name}\": [\"{}\"]", theirs.join("\", \"")));
+        self
+    }
+
+    /// Adds a list in which `[name]` refers to another.
+    fn list(self, name: &str, count: usize, row: impl Fn(usize) -> String) -> Generator {
+        self.translated(name, count, |number| [row(number), row(number).replace(['[', ']'], "#")])
+    }
+
+    fn words(self, name: &str, words: &str) -> Generator {
+        let words: Vec<&str> = words.split(' ').collect();
+        self.list(name, words.len(), |number| words[number].to_owned())
+    }
+
+    pub fn tbl(&self) -> &str {
+        &self.tables
+    }
+
+    pub fn json(&self) -> String {
+        format!("{{{}}}", self.rules.join(",\n"))
+    }
 }
 
 /// Six lists of twenty rows. A result takes eight expansions, and comes to about 96 bytes.
-pub fn nested_lists() -> Vec<(String, Vec<String>)> {
-    let list = |name: &str, row: &dyn Fn(usize) -> String| (name.to_owned(), (0..20).map(row).collect());
-    vec![
-        list("origin", &|row| format!("[person] of {} has a [colour] [thing] from [place].", word(row))),
-        list("person", &|row| format!("[colour] {} the [trade]", word(row + 20))),
-        list("thing", &|row| format!("{} [trade]", &word(row + 40)[..3])),
-        list("place", &|row| word(row + 60)),
-        list("colour", &|row| word(row + 80)),
-        list("trade", &|row| word(row + 100)),
-    ]
+pub fn nested() -> Generator {
+    nested_with(["[colour]", "#colour#"])
+}
+
+/// The same, with a capital in each row of one list.
+pub fn nested_with_capitals() -> Generator {
+    nested_with(["{sentence(colour)}", "#colour.capitalize#"])
+}
+
+fn nested_with([ours, theirs]: [&str; 2]) -> Generator {
+    Generator::default()
+        .list("origin", 20, |row| format!("[person] of {} has a [colour] [thing] from [place].", word(row)))
+        .translated("person", 20, |row| {
+            [format!("{ours} {} the [trade]", word(row + 20)), format!("{theirs} {} the #trade#", word(row + 20))]
+        })
+        .list("thing", 20, |row| format!("{} [trade]", &word(row + 40)[..3]))
+        .list("place", 20, |row| word(row + 60))
+        .list("colour", 20, |row| word(row + 80))
+        .list("trade", 20, |row| word(row + 100))
+}
+
+/// An adventure's hook, with capitals, plurals, articles and two values that are kept and used again.
+pub fn hooks() -> Generator {
+    let hook = |row| {
+        let place = word(row);
+        [
+            format!(
+                "{{let hero = person}}{{let beast = monster}}{{sentence(hero)}}, a/an [mood] [trade] of {place}, hunts \
+                 {{plural(beast)}}. {{sentence(mood)}} {{plural(trade)}} say that a/an {{beast}} took {{hero}}'s [thing]."
+            ),
+            format!(
+                "[hero:#person#][beast:#monster#]#hero.capitalize#, #mood.a# #trade# of {place}, hunts \
+                 #beast.s#. #mood.capitalize# #trade.s# say that #beast.a# took #hero#'s #thing#."
+            ),
+        ]
+    };
+    Generator::default()
+        .translated("origin", 20, hook)
+        .list("person", 20, |row| format!("{} the [mood]", word(row + 20)))
+        .list("thing", 20, |row| format!("[mood] {}", word(row + 40)))
+        .words("monster", "ogre wolf harpy goblin lich imp wyvern troll spider elf witch owlbear")
+        .words("trade", "miller archer fletcher reeve apothecary tinker cooper innkeeper mason spy")
+        .words("mood", "angry sly old grim idle merry pious envious bold weary")
+}
+
+pub fn plain_rows(count: usize) -> Generator {
+    Generator::default().list("origin", count, phrase)
+}
+
+pub fn rows_with_brackets(count: usize) -> Generator {
+    Generator::default()
+        .list("origin", count, |row| format!("The [leaf] of {}, number {row}, and its [leaf]", word(row)))
+        .list("leaf", 20, word)
 }

@@ -1,8 +1,10 @@
 //! `cargo bench` times Tumble beside its peers, and then on inputs of two sizes.
 //!
-//! `cargo bench -- peers` or `cargo bench -- sizes` runs one half, and a second word picks rows by name.
+//! Words after `--` pick the rows whose names hold them all. `peers` and `sizes` each pick a half.
 
 mod inputs;
+mod install;
+mod library;
 mod peers;
 mod sizes;
 mod timing;
@@ -10,14 +12,13 @@ mod timing;
 use timing::{Bench, Outcome};
 
 fn main() -> Outcome<()> {
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_wanted = |half: &str| words.first().is_none_or(|word| word == half);
-    let bench = Bench::new(words.get(1).cloned().unwrap_or_default())?;
-    if is_wanted("peers") {
-        peers::compare(&bench)?;
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, file, command, count] = &arguments[..]
+        && flag == library::FLAG
+    {
+        return library::roll(file, command, count.parse()?);
     }
-    if is_wanted("sizes") {
-        sizes::compare(&bench)?;
-    }
-    Ok(())
+    let words: Vec<String> = arguments.into_iter().filter(|word| !word.starts_with("--")).collect();
+    peers::compare(&Bench::new("peers", &words)?)?;
+    sizes::compare(&Bench::new("sizes", &words)?)
 }

@@ -2,19 +2,20 @@
 
 use std::time::Duration;
 
-use crate::inputs::{lines, phrase, word};
+use crate::inputs::{lines, phrase, typed_lines, word};
+use crate::library;
 use crate::timing::{Bench, Outcome, medians, require};
 
 /// Writes an input of some size, and gives the arguments that use it. `N` in them stands for the size.
 type Input = fn(&Bench, usize) -> Outcome<()>;
 
-/// A name, the large size, the input, and Tumble's arguments, with `|` between them.
+/// A name, the large size, the input, and Tumble's arguments, with `|` between them. `<` pipes `typed.txt` in.
 const ROWS: &[(&str, usize, Input, &str)] = &[
     ("numbered rows: load", 100_000, numbered, "roll|t.tbl"),
     ("numbered rows: as many rolls", 100_000, numbered, "roll|t.tbl|-n|N"),
     ("numbered rows: all, `unique`", 100_000, numbered, "roll|t.tbl|length(big(count: N, unique: yes))"),
     ("weighted rows: as many rolls", 100_000, weighted, "roll|t.tbl|-n|N"),
-    ("rows with dice and brackets: load", 100_000, marked, "roll|t.tbl"),
+    ("rows with dice and brackets: load", 1_000_000, marked, "roll|t.tbl"),
     ("rows in columns: as many rolls", 100_000, columns, "roll|t.tbl|-n|N"),
     ("rows in columns: `where` that one fits", 100_000, columns, "roll|t.tbl|big where price == N"),
     ("rows in a deck: draw all", 100_000, deck, "roll|t.tbl|for i in range(1, N); big; end"),
@@ -24,8 +25,8 @@ const ROWS: &[(&str, usize, Input, &str)] = &[
     ("rolls of `crit`", 100_000, nothing, "roll|crit|-n|N"),
     ("rolls of `crit` with `--json`", 100_000, nothing, "roll|crit|-n|N|--json"),
     ("rolls of `crit` with `--explain`", 100_000, nothing, "roll|crit|-n|N|--explain"),
-    ("runs of `sorcerer_roll`", 1_000_000, nothing, "roll|sorcerer_roll(7, 3)|-n|N"),
-    ("rolls of `d6`", 100_000_000, nothing, "roll|d6|-n|N"),
+    ("runs of `sorcerer_roll`", 100_000, nothing, "roll|sorcerer_roll(7, 3)|-n|N"),
+    ("rolls of `d6`", 10_000_000, nothing, "roll|d6|-n|N"),
     ("ticking effects: `pass 1 minute`", 10_000, effects, "roll|t.tbl|horde(N); pass 1 minute"),
     ("rows: `show`", 100_000, numbered, "show|t.tbl"),
     ("rows: `odds`", 100_000, numbered, "odds|t.tbl|--json"),
@@ -35,6 +36,11 @@ const ROWS: &[(&str, usize, Input, &str)] = &[
     ("rows: `export --to foundry`", 100_000, numbered, "export|t.tbl|--to|foundry"),
     ("rows: `export --to page`", 100_000, numbered, "export|t.tbl|--to|page"),
     ("lines piped to the prompt", 100_000, script, "t.tbl|<"),
+    ("variables set at the prompt", 10_000, variables, "<"),
+    ("declarations at the prompt", 10_000, declarations, "<"),
+    ("calls of the library: `4d6kh3`", 100_000, small, "--library|t.tbl|4d6kh3|N"),
+    ("calls of the library: a table", 100_000, small, "--library|t.tbl|big|N"),
+    ("calls of the library: `crit`", 100_000, small, "--library|t.tbl|crit|N"),
     ("commands, each saved, with 200 creatures and 1,000 effects", 100, night, "t.tbl|--campaign|night.json|<"),
 ];
 
@@ -44,9 +50,10 @@ pub fn compare(bench: &Bench) -> Outcome<()> {
         let time = |size: usize| {
             input(bench, size)?;
             let arguments = arguments.replace('N', &size.to_string());
-            let (arguments, is_piped) = arguments.strip_suffix("|<").map_or((&*arguments, false), |rest| (rest, true));
-            let mut job = bench.tumble(&arguments.split('|').collect::<Vec<_>>());
-            job.input = is_piped.then(|| bench.folder.join("typed.txt"));
+            let words: Vec<&str> = arguments.split('|').filter(|word| *word != "<").collect();
+            let is_embedded = arguments.starts_with(library::FLAG);
+            let mut job = if is_embedded { bench.job(&std::env::current_exe()?, &words) } else { bench.tumble(&words) };
+            job.input = arguments.ends_with('<').then(|| bench.folder.join("typed.txt"));
             let [timing] = medians([&mut job], Duration::ZERO)?;
             require(
                 job.output.metadata()?.len() > 0 || arguments.starts_with("check") || arguments.starts_with("fmt"),
@@ -121,12 +128,25 @@ fn effects(bench: &Bench, _: usize) -> Outcome<()> {
     bench.write("t.tbl", &format!("stat hp = 8\n{kinds}{horde}"))
 }
 
+fn small(bench: &Bench, _: usize) -> Outcome<()> {
+    numbered(bench, 100)
+}
+
 fn script(bench: &Bench, commands: usize) -> Outcome<()> {
-    numbered(bench, 100)?;
-    bench.write(
-        "typed.txt",
-        &lines(commands, |line| ["big", "4d6kh3", "gold = 3d6 * 10", "2 x colour"][line % 4].to_owned()),
-    )
+    small(bench, 0)?;
+    bench.write("typed.txt", &typed_lines(commands))
+}
+
+fn variables(bench: &Bench, count: usize) -> Outcome<()> {
+    bench.write("typed.txt", &(lines(count, |line| format!("gold{line} = {line}")) + "gold1\n"))
+}
+
+fn declarations(bench: &Bench, count: usize) -> Outcome<()> {
+    let declaration = |line| match line % 2 {
+        0 => format!("proc purse{line}\nreturn {line}\nend"),
+        _ => format!("table Rumour{line}\n{}\nend", phrase(line)),
+    };
+    bench.write("typed.txt", &(lines(count, declaration) + "rumour1\n"))
 }
 
 fn night(bench: &Bench, commands: usize) -> Outcome<()> {

@@ -13,8 +13,8 @@ pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 /// A folder for the peers, the inputs and the outputs.
 pub struct Bench {
     pub folder: PathBuf,
-    /// Only rows whose names hold this are run.
-    only: String,
+    /// Only rows whose names hold all of these are run.
+    words: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -31,14 +31,15 @@ pub struct Job {
 }
 
 impl Bench {
-    pub fn new(only: String) -> Outcome<Bench> {
+    /// `half` is a word that every row counts as holding.
+    pub fn new(half: &str, words: &[String]) -> Outcome<Bench> {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed");
         fs::create_dir_all(&folder)?;
-        Ok(Bench { folder, only })
+        Ok(Bench { folder, words: words.iter().filter(|word| *word != half).cloned().collect() })
     }
 
     pub fn wants(&self, name: &str) -> bool {
-        name.contains(&self.only)
+        self.words.iter().all(|word| name.contains(word))
     }
 
     pub fn write(&self, name: &str, text: &str) -> Outcome<()> {
@@ -92,10 +93,14 @@ impl Job {
 
 /// The median time of each job, after one run whose output is kept. The others discard it, so the disk is not timed.
 ///
-/// The jobs take turns, so that a busy moment slows them alike.
+/// The jobs take turns, so that a busy moment slows them alike. Slow ones have only the first run.
 pub fn medians<const N: usize>(mut jobs: [&mut Job; N], patience: Duration) -> Outcome<[Timing; N]> {
     const FEWEST_RUNS: usize = 3;
-    jobs.iter_mut().try_for_each(|job| job.run().map(drop))?;
+    const SLOW_MILLISECONDS: f64 = 3000.0;
+    let first = jobs.iter_mut().map(|job| job.run()).collect::<Outcome<Vec<_>>>()?;
+    if first.iter().all(|timing| timing.milliseconds > SLOW_MILLISECONDS) {
+        return Ok(std::array::from_fn(|job| first[job]));
+    }
     let (start, mut runs) = (Instant::now(), [const { Vec::new() }; N]);
     while runs[0].len() < FEWEST_RUNS || start.elapsed() < patience {
         for (job, timings) in jobs.iter_mut().zip(&mut runs) {
