@@ -236,3 +236,14 @@ fn a_kept_row_goes_by_its_table_and_a_reroll_is_told_once() {
         assert!(markdown.contains(row), "no {row} in {markdown}");
     }
 }
+
+#[test]
+fn numbers_that_are_known_are_worked_out() {
+    let tbl = "effect slow\nsays \"{if amount > 1 then \"crawling\" else \"slow\"}\"\nend\n\
+        proc trip(extra)\nsay \"{apply slow(extra) for 1 + extra rounds}\"\nend\n\
+        table T\n[trip(times, times: 1 / times)]\n[trip(3)]\n[trip(d4)]\nend";
+    let markdown = export(tbl, "markdown");
+    for row in ["| slow for 2 rounds |", "| crawling for 4 rounds |", "| (if d4 is over 1: crawling; otherwise slow)"] {
+        assert!(markdown.contains(row), "no {row} in {markdown}");
+    }
+}

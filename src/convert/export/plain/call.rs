@@ -138,6 +138,7 @@ impl Wording<'_> {
                 Role::Plus => "at +{}",
                 Role::By => "by {}",
                 Role::Against => "against {}",
+                Role::Times if self.known(value) == Some(Number::ONE) => continue,
                 Role::Times => "effects × {}",
                 Role::Unique if matches!(value.kind, ExprKind::Truth(true)) => "no repeats",
                 Role::Unique => "no repeats if {}",

@@ -12,15 +12,33 @@ use crate::program::{CallableId, Item};
 impl Wording<'_> {
     /// An expression whose value is printed. Its conditions are set apart from the prose around it.
     pub fn shown(&mut self, expr: &Expr) {
+        if let ExprKind::Either { condition, then, otherwise } = &expr.kind
+            && let ExprKind::Compare(comparison, left, right) = &condition.kind
+            && let Some((left, right)) = self.known(left).zip(self.known(right))
+        {
+            return self.shown(if comparison.holds(left.compare(right)) { then } else { otherwise });
+        }
         self.bracketed_if(matches!(expr.kind, ExprKind::Either { .. }), expr);
+    }
+
+    /// Its number, if no roll or campaign has a say. `times` is 1: the row that sets it tells the GM what to multiply.
+    pub fn known(&self, expr: &Expr) -> Option<Number> {
+        match &expr.kind {
+            ExprKind::Number(number) => Some(*number),
+            ExprKind::Given(Given::Times) => Some(Number::ONE),
+            ExprKind::Local(slot) => in_words(&self.arguments.get(slot)?.phrase).parse().ok().map(Number::Whole),
+            ExprKind::Unary(operator, operand) => operator.apply(self.known(operand)?).ok(),
+            ExprKind::Arithmetic(operator, left, right) => operator.apply(self.known(left)?, self.known(right)?).ok(),
+            _ => None,
+        }
     }
 
     pub fn value(&mut self, expr: &Expr) {
         use ExprKind as K;
+        if let Some(number) = self.known(expr) {
+            return self.say(&number.to_string());
+        }
         if let Some(formula) = expr.as_formula().filter(|_| !expr.is_written()) {
-            if let Ok(constant) = formula.evaluate(&mut |_| Err(crate::number::overflow())) {
-                return self.say(&constant.to_string());
-            }
             let words = self.written(expr.span).trim();
             // A span leaves out any parentheses at its ends.
             let words = if words.contains(['(', ')']) { formula.to_string() } else { words.to_owned() };
@@ -56,7 +74,7 @@ impl Wording<'_> {
             K::In(item, list) => self.pattern("{} is among {}", &[item, list]),
             K::Timed(count, unit) => {
                 self.value(count);
-                let is_one = matches!(count.kind, K::Number(Number::Whole(1)));
+                let is_one = self.known(count) == Some(Number::ONE);
                 self.say(&format!(" {}{}", unit.name(), if is_one { "" } else { "s" }));
             }
             K::Either { condition, then, otherwise } => match &otherwise.kind {
@@ -155,8 +173,7 @@ impl Wording<'_> {
             Arithmetic::Min => return self.pattern("the lower of {} and {}", &[left, right]),
             Arithmetic::Max => return self.pattern("the higher of {} and {}", &[left, right]),
             Arithmetic::Remainder => return self.pattern("the remainder of ({}) ÷ ({})", &[left, right]),
-            // The row that sets `times:` tells the GM what to multiply.
-            Arithmetic::Multiply if matches!(right.kind, ExprKind::Given(Given::Times)) => return self.value(left),
+            Arithmetic::Multiply if self.known(right) == Some(Number::ONE) => return self.value(left),
             Arithmetic::Add => (" + ", 1),
             Arithmetic::Subtract => (" − ", 1),
             Arithmetic::Multiply => (" × ", 2),
@@ -180,7 +197,7 @@ impl Wording<'_> {
 
     fn builtin(&mut self, builtin: &Builtin, arguments: &[Expr]) {
         if let ("plural", [Expr { kind: ExprKind::Literal(word), .. }, count @ ..]) = (builtin.name(), arguments) {
-            let is_one = count.iter().any(|count| in_words(&self.aside(|wording| wording.value(count))) == "1");
+            let is_one = count.iter().any(|count| self.known(count) == Some(Number::ONE));
             return self.say(&if is_one { word.to_string() } else { plural(word) });
         }
         let named = format!("{} ({{}})", builtin.name());
