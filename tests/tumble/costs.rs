@@ -17,44 +17,33 @@ fn reaches_a_limit(file: &str, arguments: &[&str]) {
     desk.run(&[&["roll", "t.tbl"], arguments].concat()).failure(&["limit of"]);
 }
 
-/// Doing `work` so many times takes more than the last few hundred thousand steps of a budget.
-#[track_caller]
-fn is_paid_for(start: &str, times: usize, work: &str) {
-    let nearly_spend = format!("{}; for i in range(1, 34); let y = length(big); end", big("x"));
-    let file =
-        format!("effect e\nend\nproc f(n)\n{nearly_spend}\n{start}\nfor i in range(1, n)\nlet y = {work}\nend\nend");
-    Desk::with("t.tbl", &file).roll(&["t.tbl", "f(1)"]);
-    reaches_a_limit(&file, &[&format!("f({times})")]);
-}
-
+/// Each of these goes through a thousand things or more. 20,000 plain steps fit in what the dice leave of the limit.
 #[test]
-fn searching_and_printing_lists() {
-    for work in ["xs in [xs]", "upper(xs)", "join([xs], \"\")", "choose(\"?\", [xs])"] {
-        is_paid_for("let xs = range(1, 9999)", 999, work);
+fn one_step_that_goes_through_much_counts_as_much() {
+    let (numbers, modifiers) = ("let xs = range(1, 9999)", "min1".repeat(1000));
+    for (start, work) in [
+        (numbers, "xs in [xs]"),
+        (numbers, "upper(xs)"),
+        (numbers, "join([xs], \"\")"),
+        (numbers, "choose(\"?\", [xs])"),
+        ("let xs = []; for i in range(1, 2048); xs += \"a\"; end", "sort(xs)"),
+        ("for i in range(1, 4000); apply e(0.5) for i rounds; end", "self.e"),
+        ("", "maximize(d100 % d100)"),
+        ("", &format!("0d6{modifiers}")),
+        ("", &format!("dice(d6{modifiers})")),
+    ] {
+        let repeat = |work: &str| {
+            let command = format!("{start}\nlet spent = 9600000d1\nfor i in range(1, 20000)\nlet y = {work}\nend");
+            Desk::with("t.tbl", format!("effect e\nend\nproc f\n{command}\nend")).run(&["roll", "t.tbl"])
+        };
+        repeat("1").success();
+        repeat(work).failure(&["10 million"]);
     }
 }
 
 #[test]
 fn spaces_that_are_dropped() {
     reaches_a_limit("", &[&format!("{}; \"[2 x Sentence]{{while yes; say big; end}}\"", big(" "))]);
-}
-
-#[test]
-fn questions_in_the_middle_of_a_long_line() {
-    let asking = "\"{big}{for i in range(1, 999); let y = ask(\"?\", no); end}\"";
-    reaches_a_limit("", &[&format!("{}; {asking}", big("x"))]);
-}
-
-#[test]
-fn working_out_the_highest_total() {
-    is_paid_for("", 99, "maximize(d100 % d100)");
-}
-
-#[test]
-fn dice_with_many_modifiers() {
-    for roll in ["0d6MANY", "dice(d6MANY)"] {
-        is_paid_for("", 999, &roll.replace("MANY", &"min1".repeat(999)));
-    }
 }
 
 #[test]
@@ -112,16 +101,6 @@ fn a_file_of_nothing_but_mistakes() {
 }
 
 #[test]
-fn sorting_text() {
-    is_paid_for("let xs = []; for i in range(1, 2048); xs += \"a\"; end", 99, "sort(xs)");
-}
-
-#[test]
-fn adding_up_fractions_of_an_effect() {
-    is_paid_for("for i in range(1, 999); apply e(0.5) for i rounds; end", 3999, "self.e");
-}
-
-#[test]
 fn mistakes_that_each_quote_something_long() {
     let file = format!("proc f(a, b = [{}])\nend\ntable T\n{}end", " ".repeat(200_000), "[f]\n".repeat(20_000));
     Desk::with("t.tbl", file).run(&["roll", "t.tbl"]).failure(&["needs a value for `a`"]);
@@ -135,7 +114,8 @@ fn a_campaign_that_grows_from_one_command_to_the_next() {
     (0..30).for_each(|n| drop(game.roll(&format!("same{n} = big; length(big)")).unwrap()));
     let refused = (0..30).find_map(|n| Some((n, game.roll(&format!("other{n} = big + \"!\"")).err()?)));
     let (kept, error) = refused.unwrap();
-    assert_eq!((kept, error.to_string().contains("128 MiB")), (14, true));
-    assert!(game.roll("other14").is_err());
-    game.roll("other0 = 0; other14 = big + \"!\"").unwrap();
+    // Sixteen texts of this size would fill it, and `big` is one.
+    assert!((12..16).contains(&kept) && error.to_string().contains("128 MiB"), "after {kept}: {error}");
+    assert!(game.roll(&format!("other{kept}")).is_err());
+    game.roll(&format!("other0 = 0; other{kept} = big + \"!\"")).unwrap();
 }

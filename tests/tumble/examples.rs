@@ -61,12 +61,27 @@ fn those_with_a_memory_last_a_long_campaign() {
     assert_eq!(beatings.matches("Over.").count(), 200);
 }
 
+/// A row's words up to the first that a format might escape or rewrite.
+fn opening_words(row: &str) -> &str {
+    let end = row.find(|mark: char| !mark.is_ascii_alphabetic() && mark != ' ').unwrap_or(row.len());
+    row[..end].trim_end().trim_end_matches(['a', 'A'])
+}
+
 #[test]
-fn every_one_exports_to_every_plain_format() {
+fn every_row_of_every_one_reaches_every_plain_format() {
     let desk = Desk::new();
     for name in names() {
+        let tables = desk.run(&["show", &example(&name), "--json"]).json();
+        let rows = tables.as_array().unwrap().iter().flat_map(|table| table["rows"].as_array().unwrap());
+        // Some formats leave out a row that cannot come up.
+        let possible = rows.filter(|row| row["p"].as_f64().is_some_and(|chance| chance > 0.0));
+        let mut phrases: Vec<&str> = possible.map(|row| opening_words(row["text"].as_str().unwrap())).collect();
+        phrases.push("The Tumble project");
         for format in ["html", "markdown", "csv", "foundry", "roll20"] {
-            assert!(desk.run(&["export", &example(&name), "--to", format]).success().contains("The Tumble project"));
+            let exported = desk.run(&["export", &example(&name), "--to", format]).success();
+            for phrase in &phrases {
+                assert!(exported.contains(phrase), "{name} as {format} has no {phrase:?}");
+            }
         }
     }
 }

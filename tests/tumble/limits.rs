@@ -1,5 +1,7 @@
 //! Every limit, just under and far over.
 
+use tumble::{Error, Game, Kind, Place};
+
 use crate::support::{Desk, Run};
 
 fn run(file: &str, what: &str) -> Run {
@@ -42,13 +44,27 @@ fn nesting() {
     }
 }
 
+/// What is wrong with a file, none of which may be that it is past a limit.
+#[track_caller]
+fn mistakes(file: &str) -> Error {
+    let error = Game::with_files(1, &[("t.tbl", file)]).err().expect("it has a mistake");
+    assert!(error.problems.iter().all(|problem| problem.kind == Kind::Mistake), "{error}");
+    error
+}
+
 #[test]
 fn a_mistake_deep_in_a_nest_is_found_without_trying_every_reading() {
     for nester in NESTERS {
         let text = nester(150);
         let middle = text.match_indices('1').map(|(at, _)| at).min_by_key(|at| at.abs_diff(text.len() / 2)).unwrap();
-        run(&format!("{}{{1 1 ?}}{}", &text[..middle], &text[middle + 1..]), "T").failure(&[]);
-        run(&text.replace([')', ']', '}'], "").replace("end", ""), "T").failure(&[]);
+        let (before, after) = (&text[..middle], &text[middle + 1..]);
+        let (line, column) = (before.lines().count(), before.lines().last().unwrap().len() + 1);
+        let is_on_its_line = |place: &Place| place.line == line && place.column >= column;
+        let error = mistakes(&format!("{before}{{1 1 ?}}{after}"));
+        assert!(error.problems.iter().flat_map(|problem| &problem.places).any(is_on_its_line), "{error}");
+
+        let error = mistakes(&text.replace([')', ']', '}'], "").replace("end", "")).to_string();
+        assert!(error.contains("closed") || error.contains("`end`"), "{error}");
     }
 }
 
@@ -65,7 +81,7 @@ fn the_deepest_calls_of_the_deepest_code() {
     assert_eq!(run(&file, "f(255)").success(), "0");
     // An embedder's thread has a much smaller stack than a program's first.
     let on_a_small_stack = std::thread::Builder::new().stack_size(2 << 20);
-    let rolled = on_a_small_stack.spawn(move || tumble::Game::with_files(1, &[("t.tbl", &file)])?.roll("f(255)"));
+    let rolled = on_a_small_stack.spawn(move || Game::with_files(1, &[("t.tbl", &file)])?.roll("f(255)"));
     assert_eq!(rolled.unwrap().join().unwrap().unwrap().text, "0");
 }
 
@@ -122,10 +138,10 @@ fn values_that_hold_themselves() {
 
 #[test]
 fn values_that_grow_from_one_command_to_the_next() {
-    let mut game = tumble::Game::new(1);
+    let mut game = Game::new(1);
     game.roll("x = \"a\"").unwrap();
     let error = (0..99).find_map(|_| game.roll("x += x").err()).unwrap();
-    assert_eq!(error.kind(), tumble::Kind::Limit);
+    assert_eq!(error.kind(), Kind::Limit);
     assert_eq!(game.roll("length(x)").unwrap().text, "16777216");
 }
 
