@@ -3,9 +3,8 @@
 use ecow::EcoString;
 
 use super::answer::{Method, Odds, Possibility};
-use super::question::Question;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
-use crate::eval::{Finding, last_roll};
+use crate::eval::{Finding, Inputs, last_roll};
 use crate::limits;
 use crate::number::Number;
 use crate::program::Map;
@@ -86,7 +85,7 @@ impl Ledger {
         self.has_no_value
     }
 
-    pub fn into_odds(mut self, question: &Question, method: Method) -> Fallible<Odds> {
+    pub fn into_odds(mut self, subject: &str, inputs: &Inputs, method: Method) -> Fallible<Odds> {
         if self.chances.keys().all(|key| matches!(key, Key::Refusal(_)))
             && let Some(refusal) = self.first_refusal
         {
@@ -101,8 +100,8 @@ impl Ledger {
         }
         let mut notes: Vec<String> = self.notes.into_keys().collect();
         let mut outcomes = Vec::with_capacity(self.chances.len());
-        if let Some(call) = last_roll(question.inputs.program, &question.inputs.measured.code)
-            && let Some(table) = question.inputs.program.callables.get(call.callee).and_then(Callable::table)
+        if let Some(call) = last_roll(inputs.program, &inputs.measured.code)
+            && let Some(table) = inputs.program.callables.get(call.callee).and_then(Callable::table)
         {
             let is_numbered = table.numbered().is_some();
             outcomes.extend((0..table.rows.len()).map(|row| {
@@ -125,7 +124,7 @@ impl Ledger {
             Some((outcome, chance))
         }));
         outcomes[rows..].sort_by(in_order);
-        Ok(Odds { subject: question.subject.clone(), method, outcomes, notes })
+        Ok(Odds { subject: subject.to_owned(), method, outcomes, notes })
     }
 }
 

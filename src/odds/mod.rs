@@ -37,12 +37,12 @@ impl Question<'_> {
             sample::look_for_mistakes(&self.inputs, watch)?;
         }
         let (ledger, method) = found;
-        ledger.into_odds(self, method)
+        ledger.into_odds(&self.subject, &self.inputs, method)
     }
 
     /// The odds, unless they would have to be sampled.
     pub fn exact_answer(&self) -> Fallible<Odds> {
         let (ledger, method) = explore::explore(&Runner::new(self), &mut Watch::default())?;
-        ledger.into_odds(self, method)
+        ledger.into_odds(&self.subject, &self.inputs, method)
     }
 }

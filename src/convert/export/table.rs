@@ -5,13 +5,10 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use crate::convert::{CREDIT_LABELS, CREDIT_SEPARATOR, DECK};
 use crate::dice::Formula;
 use crate::syntax::ast::Credits;
 use crate::syntax::key::Band;
-
-pub const DECK: &str = "A deck: cross off each result as it is drawn.";
-pub const CREDIT_LABELS: [&str; 4] = ["Title", "Author", "Source", "License"];
-pub const CREDIT_SEPARATOR: &str = " · ";
 
 #[derive(Debug, Default)]
 pub struct Document {

@@ -1,7 +1,7 @@
 //! What `export` has to write as prose, turned back into the language's own forms.
 
 use super::table::Document;
-use crate::convert::export::table::{CREDIT_LABELS, CREDIT_SEPARATOR, DECK};
+use crate::convert::{CREDIT_LABELS, CREDIT_SEPARATOR, DECK};
 
 /// Marks the decks, and takes the first line of credits out of the prose. Gives that as the header of a file.
 pub fn restore(document: &mut Document) -> String {

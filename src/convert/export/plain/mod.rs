@@ -1,52 +1,21 @@
 //! From loaded tables to plain table data, for readers and tools that cannot run Tumble.
 
 mod call;
+mod gathered;
 mod shares;
 mod statement;
 mod value;
 mod words;
 
-use std::collections::HashSet;
-use std::sync::Arc;
-
-use crate::convert::export::table::{Document, Losses, Row, Table, in_words};
-use crate::name::fold;
+use crate::convert::export::table::{Document, Row, Table, in_words};
 use crate::program::definition::CallableKind;
-use crate::program::{CallableId, Map, Program};
-use crate::source::FileId;
+use crate::program::{CallableId, Program};
 use crate::syntax::ast::Credits;
 use crate::world::World;
+use gathered::Gathered;
 use words::Wording;
 
 const LEFT_OUT: &str = "Procedures are left out";
-
-/// What is gathered as tables are put in words.
-#[derive(Default)]
-struct Gathered {
-    /// Every table met so far, with its name in the document.
-    names: Map<CallableId, Arc<str>>,
-    taken: HashSet<String>,
-    credits: Map<FileId, Arc<Credits>>,
-    losses: Losses,
-}
-
-impl Gathered {
-    /// Takes a table into the document. Two files may each have one of the same name.
-    fn name(&mut self, program: &Program, id: CallableId) -> Arc<str> {
-        let unused = || {
-            let written = program.callables.get(id).map_or("Table", |callable| &callable.about.name);
-            let numbered = (2_usize..).map(|number| format!("{written} {number}"));
-            let mut names = std::iter::once(written.to_owned()).chain(numbered);
-            names.find(|name| self.taken.insert(fold(name))).unwrap_or_default().into()
-        };
-        self.names.entry(id).or_insert_with(unused).clone()
-    }
-
-    fn credits(&mut self, program: &Program, file: FileId) -> Arc<Credits> {
-        let own = || Arc::new(program.module(file).map(|module| module.credits.clone()).unwrap_or_default());
-        self.credits.entry(file).or_insert_with(own).clone()
-    }
-}
 
 /// Loaded tables, and the state that their chances depend on.
 pub struct Exporter<'a> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::Gathered;
+use super::gathered::Gathered;
 use crate::convert::export::table::{Phrase, Piece, in_words};
 use crate::eval::takes_an;
 use crate::name::fold;
