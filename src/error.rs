@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::limits;
-use crate::source::{FileId, Source, Span};
+use crate::source::{self, FileId, Source, Span};
 use crate::wording::cropped;
 
 /// Everything that is wrong with a file or a command. Printing it gives plain text, a problem at a time.
@@ -43,6 +43,10 @@ pub struct Place {
     pub line: usize,
     /// Counted from 1, in characters.
     pub column: usize,
+    /// The line on which it ends.
+    pub end_line: usize,
+    /// The column just past its end.
+    pub end_column: usize,
     /// The line, cropped if it is long.
     pub excerpt: String,
     /// The bytes of the excerpt that are at fault.
@@ -106,17 +110,24 @@ impl Place {
     fn new(source: &Source, span: Span, label: &str) -> Option<Place> {
         const MARGIN: usize = 60;
         let (before, after) = source.text.split_at_checked(span.start as usize)?;
-        let lead = before.rsplit('\n').next()?;
-        let rest = after.split('\n').next()?;
-        let marked = rest.floor_char_boundary(span.range().len().min(MARGIN));
+        let inside = source.slice(span);
+        // No editor counts a byte order mark as a column.
+        let (lines_above, lead) = source::lines(before.trim_start_matches('\u{feff}')).enumerate().last()?;
+        let (lines_inside, last) = source::lines(inside).enumerate().last()?;
+        let (line, column) = (lines_above + 1, lead.chars().count() + 1);
+        let [lead, inside, rest] = [lead, source::first_line(inside), source::first_line(after)].map(source::evened);
+        let (lead, rest) = (&*lead, &*rest);
+        let marked = rest.floor_char_boundary(inside.len().min(MARGIN));
         let kept_lead = &lead[lead.ceil_char_boundary(lead.len().saturating_sub(MARGIN))..];
         let kept_rest = &rest[..rest.floor_char_boundary(marked + MARGIN)];
         let ellipsis = |kept: &str, whole: &str| if kept.len() < whole.len() { "…" } else { "" };
         let start = ellipsis(kept_lead, lead).len() + kept_lead.len();
         Some(Place {
             file: source.name.clone(),
-            line: memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1,
-            column: lead.chars().count() + 1,
+            line,
+            column,
+            end_line: line + lines_inside,
+            end_column: last.chars().count() + if lines_inside == 0 { column } else { 1 },
             excerpt: [ellipsis(kept_lead, lead), kept_lead, kept_rest, ellipsis(kept_rest, rest)].concat(),
             marked: start..start + marked,
             label: label.to_owned(),

@@ -19,14 +19,13 @@ const FEW: usize = 6;
 pub fn parse(text: &str) {
     let source = Source::new(FileId::COMMAND, FILE, text.to_owned());
     limits::with_stack(|| {
-        for file in [syntax::parse_file(&source), syntax::parse_script(&source)] {
+        let commands = [false, true].map(|opens_with_table| syntax::parse_command(&source, opens_with_table));
+        for file in commands.into_iter().chain([syntax::parse_file(&source).with_rows_checked()]) {
             for (span, _) in file.mistakes.iter().flat_map(|mistake| &mistake.labels) {
                 assert!(source.text.get(span.range()).is_some(), "a mistake is marked outside the text");
             }
             Error::new(file.mistakes, |_| Some(&source)).to_string();
         }
-        syntax::parse_bracket(&source);
-        syntax::parse_text(&source);
     });
 }
 

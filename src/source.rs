@@ -1,5 +1,6 @@
 //! The text of files, and byte spans within it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -37,7 +38,7 @@ impl Span {
     }
 }
 
-/// A file's text, with the traces of editors and blogs evened out.
+/// A file's text, just as it was saved.
 #[derive(Debug)]
 pub struct Source {
     pub id: FileId,
@@ -48,11 +49,16 @@ pub struct Source {
 
 impl Source {
     pub fn new(id: FileId, name: impl Into<String>, text: String) -> Arc<Source> {
-        Arc::new(Source { id, name: name.into(), text: even_out(text) })
+        Arc::new(Source { id, name: name.into(), text })
     }
 
     pub fn slice(&self, span: Span) -> &str {
         self.text.get(span.range()).unwrap_or_default()
+    }
+
+    /// What stands at `span`, evened out.
+    pub fn words(&self, span: Span) -> Cow<'_, str> {
+        evened(self.slice(span))
     }
 
     /// The span of `part`, which must be borrowed from this source's text.
@@ -62,24 +68,63 @@ impl Source {
     }
 }
 
-/// Makes every line end in `\n` and every space plain, and drops invisible marks.
+/// `text` as it is printed: every line ends in `\n`, every space is plain, and invisible marks are dropped.
 ///
 /// Curly quotes and dashes are left alone: prose keeps them, and the grammar accepts them in code.
-pub fn even_out(text: String) -> String {
-    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
-    if text.is_ascii() || text.chars().all(|character| evened(character) == Some(character)) {
-        return text;
+#[inline]
+pub fn evened(text: &str) -> Cow<'_, str> {
+    let is_even = |character| even(character) == Some(character);
+    if text.bytes().fold(true, |is_plain, byte| is_plain & byte.is_ascii() & (byte != b'\r'))
+        || text.chars().all(is_even)
+    {
+        return Cow::Borrowed(text);
     }
-    text.chars().filter_map(evened).collect()
+    text.replace("\r\n", "\n").chars().filter_map(even).collect()
+}
+
+/// [`evened`], for text that is owned.
+pub fn even_out(text: String) -> String {
+    if let Cow::Owned(evened) = evened(&text) { evened } else { text }
 }
 
 /// What one character becomes, if it stays.
-#[inline]
-pub fn evened(character: char) -> Option<char> {
+fn even(character: char) -> Option<char> {
     match character {
         '\r' | '\u{2028}' | '\u{2029}' => Some('\n'),
         '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}' => Some(' '),
         '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' => None,
         other => Some(other),
     }
+}
+
+pub fn is_invisible(character: char) -> bool {
+    even(character).is_none()
+}
+
+/// Whether it is a space, a line break or an invisible mark.
+#[inline]
+pub fn is_blank(character: char) -> bool {
+    !character.is_ascii_graphic() && (character.is_whitespace() || is_invisible(character))
+}
+
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(is_blank)
+}
+
+/// The lines of `text`, however they end. After a last line break comes an empty one.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    const STARTS_SEPARATOR: u8 = "\u{2028}".as_bytes()[0];
+    let breaks = memchr::memchr3_iter(b'\n', b'\r', STARTS_SEPARATOR, text.as_bytes()).filter_map(|at| {
+        let ending =
+            ["\r\n", "\n", "\r", "\u{2028}", "\u{2029}"].into_iter().find(|end| text[at..].starts_with(end))?;
+        (ending != "\n" || !text[..at].ends_with('\r')).then_some(at..at + ending.len())
+    });
+    let mut start = 0;
+    breaks
+        .chain(std::iter::once(text.len()..text.len()))
+        .map(move |end| &text[std::mem::replace(&mut start, end.end)..end.start])
+}
+
+pub fn first_line(text: &str) -> &str {
+    lines(text).next().unwrap_or_default()
 }

@@ -70,7 +70,7 @@ fn as_json<'a>(game: &'a Game, entry: Entry<'a>, was_named: bool) -> Option<Show
         key: table.key(row),
         from: table.extent(row).lower_end(),
         to: table.extent(row).upper_end(),
-        text: one_line(table.written(row)),
+        text: one_line(&table.written(row)),
         p: chances.get(row).copied(),
     };
     (table.is_some() || was_named).then(|| Shown {

@@ -8,6 +8,7 @@ use crate::number::Number;
 use crate::program::definition::Callable;
 use crate::program::table::Table;
 use crate::program::tree::{Expr, ExprKind};
+use crate::source::evened;
 use crate::world::Value;
 
 impl<'a> Machine<'a> {
@@ -39,7 +40,7 @@ impl<'a> Machine<'a> {
         let wanted = fold(name);
         for row in 0..table.rows.len() {
             self.spend(1 + first_cell(row).len() / 8)?;
-            if fold(first_cell(row)) == wanted {
+            if fold(&evened(first_cell(row))) == wanted {
                 return Ok(row);
             }
         }

@@ -113,7 +113,7 @@ impl<'a> Machine<'a> {
             _ => {
                 // How its lines are laid out must not matter.
                 self.spend(cell.span().range().len() / 8)?;
-                let words = table.source.slice(cell.span()).split_whitespace().collect::<Vec<_>>().join(" ");
+                let words = table.source.words(cell.span()).split_whitespace().collect::<Vec<_>>().join(" ");
                 self.write(&words).map(|()| Some(Value::text(words)))
             }
         }

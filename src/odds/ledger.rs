@@ -105,7 +105,8 @@ impl Ledger {
         {
             let is_numbered = table.numbered().is_some();
             outcomes.extend((0..table.rows.len()).map(|row| {
-                let outcome = Possibility::Row { key: table.key(row), text: one_line(table.written(row)), is_numbered };
+                let outcome =
+                    Possibility::Row { key: table.key(row), text: one_line(&table.written(row)), is_numbered };
                 (outcome, self.chances.get(&Key::Row(row)).copied().unwrap_or(0.0))
             }));
             if call.argument(Role::Count).is_some() {

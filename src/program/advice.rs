@@ -6,7 +6,7 @@ use super::{Item, Space};
 use crate::duration::Unit;
 use crate::name::{self, fold};
 use crate::syntax::ast::Name;
-use crate::syntax::misplaced::starts_with_dice;
+use crate::syntax::starts_with_dice;
 
 /// Anything longer is a sentence, not a command.
 const MOST_WORDS: usize = 12;

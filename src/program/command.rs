@@ -10,10 +10,9 @@ use super::{CallableId, Item, Module, Origin, PROMPT_KEY, Program, Request, Spac
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::name::fold;
-use crate::source::{FileId, Source, Span};
-use crate::syntax;
+use crate::source::{self, FileId, Source, Span};
 use crate::syntax::ast::{self, Mention, Name, Node, NodeKind};
-use crate::syntax::key::DASHES;
+use crate::syntax::{self, DASHES, Opening};
 
 /// One command, resolved against a program and good for as long as that is not reloaded.
 #[derive(Debug)]
@@ -40,31 +39,63 @@ pub struct Namesake {
     pub position: usize,
 }
 
-type Reading = Result<Framed<Block>, Vec<Diagnostic>>;
+impl Prompt<'_> {
+    /// One that has no variables and no creatures.
+    const BARE: Prompt<'static> = Prompt { is_set: &|_| false, creatures_called: &|_| Vec::new(), keeps_lets: false };
+}
 
 impl Program {
-    /// Resolves a command whose code is `script`, loading any bundled or installed file that it names.
-    ///
-    /// An exact table name wins, then the inside of a `[ ]`, then code, then the name of such a file.
+    /// Parses a command. `crit +2` and `gold +2` differ only in what the name means, so that is looked up first.
+    pub fn parse_command(self: &mut Arc<Self>, source: &Arc<Source>) -> Result<ast::File, Error> {
+        let (opening, whole) = (Opening::of(source), Name::of(source::trim(&source.text), source));
+        // Plain dice need no look through the bundled and installed files, which is most of start-up.
+        let is_loaded = |name: &str| self.modules.values().any(|module| module.item(Space::Value, name).is_some());
+        if matches!(opening, Opening::Dice) && !is_loaded(&fold(&whole.text)) {
+            return Ok(syntax::parse_command(source, false));
+        }
+        // Folding would make `cave -1` into the name "Cave 1".
+        let is_negative = |word: &str| word.strip_prefix(DASHES).is_some_and(|rest| !rest.is_empty());
+        let may_be_name = !whole.text.split(' ').skip(1).any(is_negative);
+        let (is_name, opens_with_table) = self.at_prompt(Prompt::BARE, |scope| {
+            let rolls = |title, is_code| Resolver::new(scope, source).can_roll(title, is_code);
+            let is_name = may_be_name && !matches!(scope.find_where(Space::Value, &whole, Item::is_callable), Ok(None));
+            (is_name, !is_name && matches!(&opening, Opening::Title { title, is_code } if rolls(title, *is_code)))
+        })?;
+        if !is_name {
+            return Ok(syntax::parse_command(source, opens_with_table));
+        }
+        let span = whole.span;
+        let roll = Node::leaf(NodeKind::Mention(Box::new(Mention::of(whole))), span);
+        Ok(ast::File { statements: vec![roll], ..ast::File::default() })
+    }
+
+    /// Resolves a command that was parsed as `script`, loading any bundled or installed file that it names.
     pub fn command(
         self: &mut Arc<Self>,
         source: Arc<Source>,
         script: ast::File,
         prompt: Prompt,
     ) -> Result<Command, Error> {
-        let body = self.choose_reading(&source, script, prompt)?;
-        match body {
-            Ok(body) => Ok(Command { source, body }),
-            Err(mistakes) => match self.file_meant(&source.text)? {
-                Some(command) => Ok(command),
-                None => Err(self.error(mistakes, Some(&source))),
-            },
+        let (code, mut mistakes) = (script.statements, script.mistakes);
+        if mistakes.is_empty() {
+            code.iter().for_each(|node| self.number_new_variables(node));
+            match self.at_prompt(prompt, |scope| Resolver::new(scope, &source).command(&code, prompt.keeps_lets))? {
+                Ok(body) => return Ok(Command { source, body }),
+                Err(found) => mistakes = found,
+            }
         }
+        let typed = Name::of(source::trim(&source.text), &source);
+        if let Some(command) = self.file_meant(&typed.text)? {
+            return Ok(command);
+        }
+        let is_words = matches!(&code[..], [Node { kind: NodeKind::Mention(_), .. }]);
+        let advice = self.at_prompt(prompt, |scope| is_words.then(|| advice::for_words(scope, &typed))?)?;
+        Err(self.error(mistakes.into_iter().map(|mistake| mistake.maybe_help(advice.clone())).collect(), Some(&source)))
     }
 
     /// The command that rolls the bundled or installed file called `name`, if nothing else is called that.
     fn file_meant(self: &mut Arc<Self>, name: &str) -> Result<Option<Command>, Error> {
-        let key = fold(name.trim());
+        let key = fold(name);
         if self.library.volume(&key).is_none() || self.look_up(Space::Value, &key, |_| true)?.is_some() {
             return Ok(None);
         }
@@ -98,71 +129,6 @@ impl Program {
         Ok(Command { source, body })
     }
 
-    fn choose_reading(
-        self: &mut Arc<Self>,
-        source: &Source,
-        script: ast::File,
-        prompt: Prompt,
-    ) -> Result<Reading, Error> {
-        let text = source.text.trim();
-        let whole = Name { text: text.to_owned(), span: source.span_of(text) };
-        // Plain dice need no look through the bundled and installed files, which is most of start-up.
-        let is_loaded = |name: &str| self.modules.values().any(|module| module.item(Space::Value, name).is_some());
-        if script.mistakes.is_empty()
-            && matches!(&script.statements[..], [only] if is_plain_dice(only))
-            && !is_loaded(&fold(text))
-        {
-            return self.read(source, &script.statements, prompt);
-        }
-        // Folding would make `cave -1` into the name "Cave 1".
-        let has_modifier =
-            text.split(' ').skip(1).any(|word| word.strip_prefix(DASHES).is_some_and(|rest| !rest.is_empty()));
-        if !has_modifier && self.has_callable(&whole, prompt)? {
-            return self.read(source, &[exact(whole)], prompt);
-        }
-        let mut bracket_mistakes = None;
-        if let Some(bracket) = syntax::parse_bracket(source) {
-            let is_meant = match &bracket.kind {
-                NodeKind::Mention(mention) => {
-                    !script.mistakes.is_empty() || self.has_callable(&mention.title, prompt)?
-                }
-                _ => !text.contains("||"),
-            };
-            let is_only_words = !text.contains(|mark| "=<>*/;".contains(mark)) && !syntax::starts_statement(text);
-            // In sound code, a bar is inside quotes, and parts no choices.
-            let is_code = text.contains("||") || (text.contains('|') && script.mistakes.is_empty());
-            match self.read(source, &[bracket], prompt)? {
-                Ok(body) if !is_code => return Ok(Ok(body)),
-                Err(mistakes) if is_meant && is_only_words && is_wordy(text, &script) => {
-                    let advice = self.at_prompt(prompt, |scope| advice::for_words(scope, &whole)).ok().flatten();
-                    bracket_mistakes = Some(mistakes.into_iter().map(|each| each.maybe_help(advice.clone())).collect());
-                }
-                _ => {}
-            }
-        }
-        let is_text = text.starts_with(['[', '{']) || (!script.mistakes.is_empty() && is_row_text(text));
-        if let Some(row_text) = is_text.then(|| syntax::parse_text(source)).flatten() {
-            match self.read(source, &[row_text], prompt)? {
-                Ok(body) => return Ok(Ok(body)),
-                Err(mistakes) if !script.mistakes.is_empty() => return Ok(Err(mistakes)),
-                Err(_) => {}
-            }
-        }
-        let code = if script.mistakes.is_empty() {
-            self.read(source, &script.statements, prompt)?
-        } else {
-            Err(script.mistakes)
-        };
-        Ok(code.map_err(|mistakes| bracket_mistakes.unwrap_or(mistakes)))
-    }
-
-    fn has_callable(self: &mut Arc<Self>, name: &Name, prompt: Prompt) -> Result<bool, Error> {
-        let found = self.at_prompt(prompt, |scope| {
-            scope.find_where(Space::Value, name, |item| matches!(item, Item::Callable(_)))
-        })?;
-        Ok(!matches!(found, Ok(None)))
-    }
-
     /// What a name typed at the prompt means, of those that `fit`.
     pub fn look_up(
         self: &mut Arc<Self>,
@@ -171,19 +137,13 @@ impl Program {
         fits: impl Fn(Item) -> bool,
     ) -> Result<Option<Item>, Error> {
         let name = Name { text: name.to_owned(), span: Span::new(FileId::COMMAND, 0..0) };
-        let found = self.at_prompt(
-            Prompt { is_set: &|_| false, creatures_called: &|_| Vec::new(), keeps_lets: false },
-            |scope| match (scope.find_where(space, &name, &fits)?, name.text.split_once('.')) {
+        let found = self.at_prompt(Prompt::BARE, |scope| {
+            match (scope.find_where(space, &name, &fits)?, name.text.split_once('.')) {
                 (None, Some((file, own))) => scope.find_in(&Name { text: file.to_owned(), ..name }, space, own),
                 (found, _) => Ok(found),
-            },
-        )?;
+            }
+        })?;
         found.map_err(|clash: Diagnostic| clash.into())
-    }
-
-    fn read(self: &mut Arc<Self>, source: &Source, code: &[Node], prompt: Prompt) -> Result<Reading, Error> {
-        code.iter().for_each(|node| self.number_new_variables(node));
-        self.at_prompt(prompt, |scope| Resolver::new(scope, source).command(code, prompt.keeps_lets))
     }
 
     /// Numbers each name that `node` assigns to, in case it turns out to be a new variable.
@@ -214,35 +174,4 @@ impl Program {
             *self = Arc::new(self.with(&wanted)?);
         }
     }
-}
-
-fn is_plain_dice(node: &Node) -> bool {
-    !node.contains(&|part| !matches!(part.kind, NodeKind::Number(_) | NodeKind::Dice(_) | NodeKind::Arithmetic(..)))
-}
-
-fn exact(title: Name) -> Node {
-    let span = title.span;
-    let mention = Mention {
-        count: None,
-        unique: false,
-        title,
-        arguments: Vec::new(),
-        column: None,
-        bonus: None,
-        condition: None,
-    };
-    Node::leaf(NodeKind::Mention(Box::new(mention)), span)
-}
-
-/// Whether a command that fails as code was more likely meant as a table's name than as dice.
-fn is_wordy(text: &str, script: &ast::File) -> bool {
-    let is_word =
-        |word: &str| word.len() > 1 && word.chars().all(|letter| letter.is_alphabetic() || "_-'’".contains(letter));
-    script.mistakes.is_empty() || text.split([' ', '(', '.']).any(is_word)
-}
-
-fn is_row_text(text: &str) -> bool {
-    (text.contains(['[', '{']) || text.to_ascii_lowercase().contains("a/an"))
-        && !text.contains(['=', '"'])
-        && !syntax::starts_statement(text)
 }

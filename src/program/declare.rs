@@ -145,7 +145,7 @@ impl Program {
         mistakes.extend(parameters.clone().filter_map(|parameter| taken_name(&parameter.name, kind)));
         let parameter = |ast::Parameter { name, default }: &ast::Parameter| Parameter {
             name: fold(&name.text),
-            default: default.as_ref().map(|default| source.slice(default.span).to_owned()),
+            default: default.as_ref().map(|default| source.words(default.span).into_owned()),
             holds_dice: default.as_ref().is_some_and(|default| self.is_dice(default)),
         };
         let columns = columns.iter().map(|column| fold(&column.text)).collect();

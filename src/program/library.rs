@@ -8,7 +8,6 @@ use super::files::{Files, Location};
 use super::{Origin, Space};
 use crate::diagnostic::Fallible;
 use crate::name;
-use crate::source;
 use crate::syntax::outline;
 
 pub struct Library {
@@ -99,8 +98,7 @@ impl Library {
             let mut entries = Vec::new();
             let mut add = |volume: usize, text: &str| {
                 for (keyword, written) in outline::declared_names(text) {
-                    let entry =
-                        |space| Entry { space, written: written.to_owned(), folded: name::fold(written), volume };
+                    let entry = |space| Entry { space, written: written.clone(), folded: name::fold(&written), volume };
                     entries.extend(Space::of(keyword).map(entry));
                 }
             };
@@ -108,9 +106,7 @@ impl Library {
                 match &volume.content {
                     Content::Bundled(text) => add(index, text),
                     // One that cannot be read is reported when it is asked for by name.
-                    Content::Installed(location) => {
-                        add(index, &source::even_out(self.files.read(location).unwrap_or_default()))
-                    }
+                    Content::Installed(location) => add(index, &self.files.read(location).unwrap_or_default()),
                 }
             }
             entries

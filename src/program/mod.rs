@@ -127,7 +127,7 @@ impl Space {
         match keyword {
             Keyword::Table | Keyword::Procedure | Keyword::Variable => Some(Space::Value),
             Keyword::Stat | Keyword::Effect => Some(Space::Trait),
-            Keyword::Test => None,
+            _ => None,
         }
     }
 }
@@ -138,6 +138,12 @@ pub enum Item {
     Variable(VariableId),
     Stat(StatId),
     Effect(EffectId),
+}
+
+impl Item {
+    pub fn is_callable(self) -> bool {
+        matches!(self, Item::Callable(_))
+    }
 }
 
 impl Program {

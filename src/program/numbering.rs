@@ -9,12 +9,13 @@ use crate::dice::{Dice, Die, Formula, shows_nought_for_top};
 use crate::limits::{self, SharedBudget};
 use crate::number::{Arithmetic, Number};
 use crate::source::Span;
-use crate::syntax::key::{Band, Key};
+use crate::syntax::ast::Rows;
+use crate::syntax::key::Band;
 
 /// `roll` is the expression and its text. With none, the table gets the die that fits its keys.
 pub fn number(
-    keys: &[(Key, Span)],
-    roll: Option<(Expr, &str)>,
+    rows: &Rows,
+    roll: Option<(Expr, String)>,
     name: Span,
     budget: &SharedBudget,
     mistakes: &mut Vec<Diagnostic>,
@@ -22,15 +23,15 @@ pub fn number(
     let formula = roll.as_ref().and_then(|(roll, _)| roll.as_formula());
     let fixed =
         roll.as_ref().and_then(|(roll, _)| fixed_part(roll)).filter(|fixed| formula.is_some() || has_dice(fixed));
-    let mut bands = sorted_bands(keys, mistakes);
+    let mut bands = sorted_bands(rows, mistakes);
     read_nought(&mut bands, fixed.as_ref(), roll.is_none());
     let is_implied = roll.is_none();
-    let (roll, written) = roll.map_or_else(|| implied_die(&bands, name), |(roll, written)| (roll, written.to_owned()));
-    let checker = Checker { keys, bands: &bands, roll: &roll, written: &written, is_implied, budget };
+    let (roll, written) = roll.unwrap_or_else(|| implied_die(&bands, name));
+    let checker = Checker { rows, bands: &bands, roll: &roll, written: &written, is_implied, budget };
     checker.check_neighbours(formula.as_ref(), mistakes);
     mistakes.extend(fixed.iter().flat_map(|fixed| checker.uncovered_ends(fixed)));
 
-    let mut extents = vec![Band { from: i64::MAX, to: i64::MIN }; keys.len()];
+    let mut extents = vec![Band { from: i64::MAX, to: i64::MIN }; rows.len().min(bands.len())];
     for &(band, row) in &bands {
         let extent = &mut extents[row as usize];
         *extent = Band { from: extent.from.min(band.from), to: extent.to.max(band.to) };
@@ -59,22 +60,24 @@ fn has_dice(formula: &Formula) -> bool {
     }
 }
 
-fn sorted_bands(keys: &[(Key, Span)], mistakes: &mut Vec<Diagnostic>) -> Vec<(Band, u32)> {
-    let mut bands = Vec::with_capacity(keys.len());
-    for (row, (key, span)) in keys.iter().enumerate() {
+fn sorted_bands(rows: &Rows, mistakes: &mut Vec<Diagnostic>) -> Vec<(Band, u32)> {
+    // No file has room for this many different keys, so these are enough to show its overlaps.
+    const MOST_ROWS: usize = limits::FILE_BYTES / 7;
+    let mut bands = Vec::with_capacity(rows.len().min(MOST_ROWS));
+    for (row, (key, span)) in rows.keys().enumerate().take(MOST_ROWS) {
         for Band { from, to } in key.bands() {
             if from > to && mistakes.len() < limits::MISTAKES {
                 let help = format!(
                     "Write `{to}-{from}`. If `{to}` is part of the text, put a full stop after the key: `{from}. {to}`."
                 );
                 mistakes.push(
-                    Diagnostic::new(format!("This key runs backwards, from {from} down to {to}.")).at(*span).help(help),
+                    Diagnostic::new(format!("This key runs backwards, from {from} down to {to}.")).at(span).help(help),
                 );
             }
             bands.push((Band { from: from.min(to), to: from.max(to) }, row as u32));
         }
     }
-    bands.sort();
+    bands.sort_unstable();
     bands
 }
 
@@ -101,7 +104,7 @@ fn implied_die(bands: &[(Band, u32)], name: Span) -> (Expr, String) {
 }
 
 struct Checker<'a> {
-    keys: &'a [(Key, Span)],
+    rows: &'a Rows,
     bands: &'a [(Band, u32)],
     roll: &'a Expr,
     written: &'a str,
@@ -111,7 +114,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn place(&self, row: u32) -> Span {
-        self.keys[row as usize].1
+        self.rows.key_span(row as usize)
     }
 
     fn check_neighbours(&self, formula: Option<&Formula>, mistakes: &mut Vec<Diagnostic>) {
@@ -189,7 +192,9 @@ impl Checker<'_> {
                 .label(self.place(row), "go past this row")
                 .help(format!("Add a row for {missed}, change the dice, or make this key `{open}`."))
         };
-        below.into_iter().chain(above).map(mistake).collect()
+        // On a d4, the only reason to read `4 - 10 gp` as a range is that other keys are written so.
+        let doubt = (last.from == highest && last.to > highest).then(|| self.rows.doubtful_range(last_row as usize));
+        below.into_iter().chain(above).map(mistake).chain(doubt.flatten()).collect()
     }
 }
 

@@ -1,10 +1,10 @@
 //! A table, ready to roll on.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::tree::{Expr, Text};
 use crate::source::{Source, Span};
-use crate::syntax::ast::Row;
 use crate::syntax::key::Band;
 
 #[derive(Debug)]
@@ -21,6 +21,14 @@ pub struct Table {
     pub keeps_state: bool,
     /// Whether a `let` in one cell is in sight of another, so that no cell can be worked out alone.
     pub shares_locals: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    /// Its text as written, without its key and its weight.
+    pub span: Span,
+    /// Where its cells start, among the table's. They run to the next row's.
+    pub first_cell: u32,
 }
 
 /// How a row is chosen.
@@ -97,8 +105,8 @@ impl Table {
     }
 
     /// A row's text as its author wrote it, all cells included.
-    pub fn written(&self, row: usize) -> &str {
-        self.rows.get(row).map_or("", |row| self.source.slice(row.span))
+    pub fn written(&self, row: usize) -> Cow<'_, str> {
+        self.rows.get(row).map(|row| self.source.words(row.span)).unwrap_or_default()
     }
 
     /// The first and last total of a row. In a list, both are its position.

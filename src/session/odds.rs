@@ -10,7 +10,6 @@ use crate::program::tree::{Expr, ExprKind, Role, Root, Statement, StatementKind}
 use crate::program::walk::Node;
 use crate::program::{Command, Prompt};
 use crate::source::{FileId, Source};
-use crate::syntax;
 
 /// What is measured, and how.
 #[derive(Default)]
@@ -90,7 +89,7 @@ impl Game {
             });
         }
         let source = Source::new(FileId::FOLLOW_UP, "--of", text.to_owned());
-        let script = syntax::parse_script(&source);
+        let script = self.program.parse_command(&source)?;
         let is_set = |id| made.contains(&id) || self.world.variables.contains_key(&id);
         let creatures_called = &|name: &str| self.world.called(name);
         self.program.command(source, script, Prompt { is_set: &is_set, creatures_called, keeps_lets: false })

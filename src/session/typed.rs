@@ -64,7 +64,7 @@ impl Game {
             return Err(limits::file_too_big("This command").into());
         }
         let source = Source::new(FileId::COMMAND, "command", text.to_owned());
-        let script = syntax::parse_script(&source);
+        let script = self.program.parse_command(&source)?;
         if script.mistakes.is_empty() && !(script.declarations.is_empty() && script.uses.is_empty()) {
             self.declare(&source, &script)?;
         }

@@ -11,7 +11,6 @@ use crate::error::Error;
 use crate::limits;
 use crate::name;
 use crate::program::{Files, Location};
-use crate::source;
 
 /// What stands for standard input, in place of a file's name.
 pub const STANDARD_INPUT: &str = "-";
@@ -50,7 +49,7 @@ impl Files for Disk {
     }
 
     fn read(&self, location: &Location) -> Fallible<String> {
-        let text = source::even_out(read_text(location)?);
+        let text = read_text(location)?;
         if import::is_tbl(&location.name, &text) {
             return Ok(text);
         }

@@ -1,12 +1,14 @@
-//! The syntax tree: what a file says, with the place of everything in it.
+//! The typed view of the tree: what a file says, with the place of everything in it.
 
-use super::key::Key;
-use crate::diagnostic::{Diagnostic, Fallible};
+use std::sync::Arc;
+
+use super::keyword::Keyword;
+use super::tree::Tree;
+use crate::diagnostic::Diagnostic;
 use crate::dice::Dice;
 use crate::duration::Unit;
-use crate::limits;
 use crate::number::{Arithmetic, Comparison, Number};
-use crate::source::Span;
+use crate::source::{self, Source, Span};
 
 #[derive(Debug, Default)]
 pub struct File {
@@ -15,6 +17,7 @@ pub struct File {
     pub declarations: Vec<Declaration>,
     /// Code outside any declaration, which only the prompt allows.
     pub statements: Block,
+    /// Those inside a table's cells come to light only as its [`Rows`] are lowered.
     pub mistakes: Vec<Diagnostic>,
     /// Whether it stops inside a block or a bracket, so that more lines could complete it.
     pub unfinished: bool,
@@ -40,6 +43,23 @@ pub struct Name {
     pub span: Span,
 }
 
+impl Name {
+    /// `written` must be borrowed from `source`.
+    pub fn of(written: &str, source: &Source) -> Name {
+        let text = source::evened(written);
+        let text = if text.contains('\n') { text.replace('\n', " ") } else { text.into_owned() };
+        Name { text, span: source.span_of(written) }
+    }
+
+    /// What stands before and after the dot at `dot`.
+    pub fn split_at(&self, dot: usize) -> (Name, Name) {
+        let (before, after) = (&self.text[..dot], &self.text[dot + 1..]);
+        let (end, start) = (self.span.start + before.len() as u32, self.span.end - after.len() as u32);
+        let part = |text: &str, span| Name { text: text.to_owned(), span };
+        (part(before, Span { end, ..self.span }), part(after, Span { start, ..self.span }))
+    }
+}
+
 #[derive(Debug)]
 pub struct Use {
     pub name: Name,
@@ -61,8 +81,7 @@ pub struct Declaration {
 impl Declaration {
     /// Whether it has a `hidden` line. A procedure's is its first statement.
     pub fn is_hidden(&self) -> bool {
-        let is_the_word =
-            |node: &Node| matches!(&node.kind, NodeKind::Name(name) if name.text.eq_ignore_ascii_case("hidden"));
+        let is_the_word = |node: &Node| matches!(&node.kind, NodeKind::Name(name) if Keyword::named(&name.text) == Some(Keyword::Hidden));
         match &self.kind {
             DeclarationKind::Procedure { body, .. } => body.first().is_some_and(is_the_word),
             DeclarationKind::Effect(effect) => effect.is_hidden,
@@ -91,7 +110,7 @@ pub struct Parameter {
     pub default: Option<Node>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Table {
     pub is_deck: bool,
     /// `None` where the first line could not be read.
@@ -100,28 +119,25 @@ pub struct Table {
     /// The heading over the keys, where they have one.
     pub key_column: Option<Name>,
     pub columns: Vec<Name>,
-    pub rows: Vec<Row>,
-    /// One for each row of a numbered table, and none for a list.
-    pub keys: Vec<(Key, Span)>,
-    /// Every row's cells, in order. Rows hold no list of their own, so plain ones allocate nothing.
-    pub cells: Vec<Cell>,
+    pub rows: Rows,
     /// The rows that have a weight, by index.
     pub weights: Vec<(usize, Node)>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Row {
-    /// Its text as written, without its key and its weight.
-    pub span: Span,
-    /// Where its cells start, among the table's. They run to the next row's.
-    pub first_cell: u32,
+/// A table's rows. They stay in the tree until each is asked for, so that a big table is never all held as nodes.
+#[derive(Debug)]
+pub struct Rows {
+    pub(super) tree: Arc<Tree>,
+    /// Where in the tree each row starts, and then where the last one stops.
+    pub(super) starts: Vec<u32>,
+    pub is_numbered: bool,
 }
 
 #[derive(Debug)]
 pub enum Cell {
     /// Prose that is printed just as it stands in the source.
     Plain(Span),
-    Text(Box<Node>),
+    Text(Node),
 }
 
 #[derive(Debug, Default)]
@@ -164,7 +180,8 @@ pub type Block = Vec<Node>;
 pub struct Node {
     pub kind: NodeKind,
     pub span: Span,
-    height: u32,
+    /// How deep it goes. Lowering caps this, which is what lets all later passes recurse freely.
+    pub(super) height: u32,
 }
 
 #[derive(Debug)]
@@ -200,6 +217,8 @@ pub enum NodeKind {
     },
 
     Text(Vec<Node>),
+    /// Prose that is printed just as it stands in the source, at the node's span.
+    Verbatim,
     Prose(String),
     Article {
         capital: bool,
@@ -216,9 +235,8 @@ pub enum NodeKind {
         operator: Option<Arithmetic>,
         value: Box<Node>,
     },
-    Say(Box<Node>),
-    Return(Option<Box<Node>>),
-    Refuse(Box<Node>),
+    /// A statement that is a keyword and its values, such as `say` or `rig`.
+    Order(Keyword, Vec<Node>),
     If {
         branches: Vec<(Node, Block)>,
         otherwise: Block,
@@ -241,10 +259,6 @@ pub enum NodeKind {
         doses: Vec<Dose>,
         from: Option<Box<Node>>,
     },
-    Pass(Box<Node>),
-    Rig(Vec<Node>),
-    Answer(Vec<Node>),
-    Expect(Box<Node>),
     ExpectRefusal {
         words: Option<Box<Node>>,
         from: Box<Node>,
@@ -278,18 +292,19 @@ pub struct Mention {
     pub column: Option<Name>,
     pub bonus: Option<Node>,
     pub condition: Option<Node>,
+    /// Where `(words)` follow it, the place of its brackets: with no such table they are a link, and print as written.
+    pub link: Option<Span>,
+}
+
+impl Mention {
+    /// Just `[title]`.
+    pub fn of(title: Name) -> Mention {
+        let (count, column, bonus, condition, link) = (None, None, None, None, None);
+        Mention { count, unique: false, title, arguments: Vec::new(), column, bonus, condition, link }
+    }
 }
 
 impl Node {
-    /// Fails past the limit on nesting, which is what lets all later passes recurse freely.
-    pub fn new(kind: NodeKind, span: Span) -> Fallible<Node> {
-        let mut node = Node { kind, span, height: 0 };
-        let mut height = 0;
-        node.for_each_child(&mut |child| height = height.max(child.height + 1));
-        node.height = height;
-        if height as usize > limits::NESTING { Err(limits::too_nested().at(span)) } else { Ok(node) }
-    }
-
     /// For a kind that has no children.
     pub fn leaf(kind: NodeKind, span: Span) -> Node {
         Node { kind, span, height: 0 }
@@ -307,18 +322,12 @@ impl Node {
             self.kind,
             K::Let(..)
                 | K::Assign { .. }
-                | K::Say(_)
-                | K::Return(_)
-                | K::Refuse(_)
+                | K::Order(..)
                 | K::If { .. }
                 | K::For { .. }
                 | K::While { .. }
                 | K::Apply { .. }
                 | K::Remove { .. }
-                | K::Pass(_)
-                | K::Rig(_)
-                | K::Answer(_)
-                | K::Expect(_)
                 | K::ExpectRefusal { .. }
         )
     }

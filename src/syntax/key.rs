@@ -1,10 +1,10 @@
-//! Row keys: `7`, `7.`, `01-05`, `96-00`, `1, 3`, `-2 to 0`, `10+`, `3 or less`.
-//!
-//! Keys are read by hand because every row of every table, imported ones too, passes through here.
+//! What a row's key covers.
 
 use std::fmt;
 
-pub const DASHES: [char; 4] = ['-', '–', '—', '−'];
+pub use super::grammar::DASHES;
+use super::grammar::{self, Rule};
+use super::simple_row;
 
 /// The totals from `from` to `to`. An open end is `i64::MIN` or `i64::MAX`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,77 +49,49 @@ pub struct Key {
 impl Key {
     /// Reads a key from the start of `line`, and gives what follows it, untrimmed.
     pub fn parse(line: &str) -> Option<(Key, &str)> {
-        let (first, mut rest) = band(line)?;
-        let mut others = Vec::new();
-        while let Some(after_comma) = rest.strip_prefix(',') {
-            let is_thousands = after_comma.bytes().take_while(u8::is_ascii_digit).count() == 3;
-            let Some((next, after)) = band(after_comma.trim_start()).filter(|_| !is_thousands) else { break };
-            others.push(next);
-            rest = after;
+        if let Some((from, to, length)) = simple_row::key(line) {
+            return Some((Key { first: written_band(from, to), others: Vec::new() }, &line[length..]));
         }
-        Some((Key { first, others }, after_key(rest)?))
+        Key::by_grammar(line)
+    }
+
+    pub(super) fn by_grammar(line: &str) -> Option<(Key, &str)> {
+        line.starts_with(|first: char| first.is_ascii_digit() || DASHES.contains(&first)).then_some(())?;
+        let key = grammar::read(Rule::key_parts, line)?;
+        let rest = &line[key.as_span().end()..];
+        let mut bands = key.into_inner().filter_map(|band| {
+            let mut parts = band.into_inner();
+            let from = parts.next()?.as_str();
+            Some(match parts.next() {
+                Some(end) if end.as_rule() == Rule::upwards => Band { from: total(from), to: i64::MAX },
+                Some(end) if end.as_rule() == Rule::downwards => Band { from: i64::MIN, to: total(from) },
+                to => written_band(from, to.map(|to| to.as_str())),
+            })
+        });
+        Some((Key { first: bands.next()?, others: bands.collect() }, rest))
     }
 
     pub fn first(&self) -> Band {
         self.first
     }
 
-    pub fn bands(&self) -> impl Iterator<Item = Band> {
+    pub fn bands(&self) -> impl Iterator<Item = Band> + use<'_> {
         std::iter::once(self.first).chain(self.others.iter().copied())
     }
 }
 
-/// What follows a key that ends where `rest` starts, if a key can end there.
-fn after_key(rest: &str) -> Option<&str> {
-    match rest.strip_prefix(['.', ')', ':']) {
-        Some(after) => (!after.starts_with(|next: char| next.is_ascii_digit() || next == '.')).then_some(after),
-        None => rest.chars().next().is_none_or(|next| next.is_whitespace() || next == '|').then_some(rest),
+fn written_band(from: &str, to: Option<&str>) -> Band {
+    let Some(to) = to.map(total) else { return Band::only(total(from)) };
+    // `00-04` starts at nought, and `9-0` ends at ten.
+    let from = if from.bytes().all(|digit| digit == b'0') { 0 } else { total(from) };
+    Band { from, to: if to == 0 && (1..10).contains(&from) { 10 } else { to } }
+}
+
+/// `00` stands for 100, and `000` for 1000.
+fn total(written: &str) -> i64 {
+    let (sign, digits) = written.strip_prefix(DASHES).map_or((1, written), |digits| (-1, digits));
+    match digits.parse().unwrap_or_default() {
+        0 if digits.len() > 1 => 10_i64.pow(digits.len() as u32),
+        value => value * sign,
     }
-}
-
-fn band(text: &str) -> Option<(Band, &str)> {
-    let can_end = |(_, rest): &(Band, &str)| rest.starts_with(',') || after_key(rest).is_some();
-    let (written, rest) = number(text)?;
-    let from = written.value;
-    let range = || {
-        let rest = rest.trim_start();
-        let (to, rest) = number(rest.strip_prefix(DASHES).or_else(|| word(rest, "to"))?.trim_start())?;
-        // `00-04` starts at nought, and `9-0` ends at ten.
-        let from = if written.is_noughts { 0 } else { from };
-        let to = if to.value == 0 && (1..10).contains(&from) { 10 } else { to.value };
-        Some((Band { from, to }, rest))
-    };
-    let open = || {
-        let (above, below) = (Band { from, to: i64::MAX }, Band { from: i64::MIN, to: from });
-        if let Some(rest) = rest.strip_prefix('+') {
-            return Some((above, rest));
-        }
-        let rest = word(rest.trim_start(), "or")?.trim_start();
-        let any = |words: [&str; 5]| words.into_iter().find_map(|each| word(rest, each));
-        let upwards = any(["more", "higher", "above", "over", "greater"]).map(|rest| (above, rest));
-        upwards.or_else(|| any(["less", "lower", "below", "under", "fewer"]).map(|rest| (below, rest)))
-    };
-    range().filter(can_end).or_else(|| open().filter(can_end)).or(Some((Band::only(from), rest)).filter(can_end))
-}
-
-#[derive(Clone, Copy)]
-struct Written {
-    value: i64,
-    /// `00` or `000`, which stand for 100 and 1000.
-    is_noughts: bool,
-}
-
-fn number(text: &str) -> Option<(Written, &str)> {
-    const MOST_DIGITS: usize = 15;
-    let (sign, text) = text.strip_prefix(DASHES).map_or((1, text), |unsigned| (-1, unsigned));
-    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    let value: i64 = digits.parse().ok().filter(|_| digits.len() <= MOST_DIGITS)?;
-    let is_noughts = value == 0 && digits.len() > 1;
-    let value = if is_noughts { 10_i64.pow(digits.len() as u32) } else { value * sign };
-    Some((Written { value, is_noughts }, rest))
-}
-
-fn word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-    let (start, rest) = text.split_at_checked(word.len())?;
-    start.eq_ignore_ascii_case(word).then_some(rest)
 }

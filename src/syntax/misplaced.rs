@@ -1,14 +1,7 @@
 //! Words the mistakes in which something sound is written in the wrong place.
 
-use super::prompt::starts_statement;
-use super::reader::{first_word, is_one_of};
+use super::keyword::{Keyword, Position, first_word};
 use crate::diagnostic::Diagnostic;
-
-/// Whether `text` starts as dice do: `d8`, `2d6` or `d%`.
-pub fn starts_with_dice(text: &str) -> bool {
-    let sides = text.trim_start_matches(|digit: char| digit.is_ascii_digit()).strip_prefix(['d', 'D']);
-    sides.is_some_and(|sides| sides.starts_with(|first: char| first.is_ascii_digit() || first == '%'))
-}
 
 /// The error for `dice` among the parameters of `table`, or with none those of a procedure.
 pub fn dice_as_parameter(table: Option<&str>, dice: &str) -> Diagnostic {
@@ -22,7 +15,8 @@ pub fn dice_as_parameter(table: Option<&str>, dice: &str) -> Diagnostic {
 
 /// The error for what is `inside` square brackets, if that is a statement.
 pub fn statement_in_brackets(inside: &str) -> Option<Diagnostic> {
-    let has_keyword = starts_statement(inside) && inside[first_word(inside).len()..].starts_with(' ');
+    let has_keyword = Keyword::leading(inside).is_some_and(|keyword| keyword.position() == Position::Statement)
+        && inside[first_word(inside).len()..].starts_with(' ');
     let assigns = inside
         .split_once('=')
         .is_some_and(|(place, value)| !place.contains(['(', '<', '>', '!', '"']) && !value.starts_with('='));
@@ -36,14 +30,14 @@ pub fn statement_in_brackets(inside: &str) -> Option<Diagnostic> {
 
 /// The error for a line inside an effect that says how it stacks or how long it lasts.
 pub fn effect_line(line: &str) -> Option<Diagnostic> {
-    let word = first_word(line);
+    let word = first_word(line).to_ascii_lowercase();
     let rest = line[word.len()..].trim_matches([' ', '\t', ':', '=']);
     let or = |example| if rest.is_empty() { example } else { rest };
-    if is_one_of(word, &["stacks", "stack"]) {
+    if matches!(&*word, "stacks" | "stack") {
         let help = format!("Put it after the name: `effect NAME stacks {}`.", or("each"));
         return Some(Diagnostic::new("`stacks` goes on an effect's first line.").help(help));
     }
-    is_one_of(word, &["lasts", "last", "duration", "for"]).then_some(())?;
+    matches!(&*word, "lasts" | "last" | "duration" | "for").then_some(())?;
     (!rest.contains(" in ")).then(|| {
         let time = or("3 rounds").trim_start_matches("for ");
         Diagnostic::new("How long an effect lasts is said where it is applied.")

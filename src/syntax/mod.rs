@@ -1,27 +1,22 @@
-//! From text to a syntax tree, with every mistake put in plain words.
+//! From text to a lossless tree, and from that to what it says, what is wrong with it and how it is laid out.
 
 pub mod ast;
-mod block;
-mod code;
-mod dice;
-mod expression;
-mod file;
+mod command;
 pub mod format;
 mod grammar;
 pub mod key;
-mod layout;
+mod keyword;
+mod lower;
 pub mod misplaced;
+mod mistakes;
 pub mod outline;
-mod prompt;
-mod reader;
-mod rows;
-mod scan;
-mod slips;
-mod statement;
-mod table;
-mod text;
+mod parse;
+mod row;
+mod simple_row;
+pub mod tree;
 mod visit;
 
-pub use file::{parse_file, parse_script};
-pub use prompt::{is_faulty_dice, parse_bracket, parse_text, starts_statement};
-pub use scan::QUOTES;
+pub use command::{Opening, is_faulty_dice, parse_command};
+pub use grammar::{DASHES, QUOTES, starts_with_dice};
+pub use keyword::{Keyword, Position};
+pub use lower::{parse_file, parse_script};

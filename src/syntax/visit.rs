@@ -1,43 +1,8 @@
 //! Visits what is inside a piece of the syntax tree.
 
-use super::ast::{Cell, Declaration, DeclarationKind, Node, NodeKind, Parameter, Trigger};
-
-impl Declaration {
-    /// Visits each outermost piece of code or marked text in it.
-    pub fn for_each_node<'a>(&'a self, visit: &mut dyn FnMut(&'a Node)) {
-        let defaults = |parameters: &'a Option<Vec<Parameter>>| {
-            parameters.iter().flatten().filter_map(|parameter| parameter.default.as_ref())
-        };
-        match &self.kind {
-            DeclarationKind::Table(table) => {
-                let cells = table.cells.iter().filter_map(|cell| match cell {
-                    Cell::Plain(_) => None,
-                    Cell::Text(text) => Some(&**text),
-                });
-                let weights = table.weights.iter().map(|(_, weight)| weight);
-                defaults(&table.parameters).chain(&table.roll).chain(cells).chain(weights).for_each(visit);
-            }
-            DeclarationKind::Procedure { parameters, body } => defaults(parameters).chain(body).for_each(visit),
-            DeclarationKind::Variable(start) | DeclarationKind::Stat(start) => visit(start),
-            DeclarationKind::Effect(effect) => {
-                effect.says.iter().chain(effect.modifiers.iter().map(|(_, by)| by)).for_each(&mut *visit);
-                for (trigger, body) in &effect.handlers {
-                    let condition = if let Trigger::Condition(condition) = trigger { Some(condition) } else { None };
-                    condition.into_iter().chain(body).for_each(&mut *visit);
-                }
-            }
-            DeclarationKind::Test(body) => body.iter().for_each(visit),
-        }
-    }
-}
+use super::ast::{Node, NodeKind};
 
 impl Node {
-    /// Visits this node, and then all that are inside it.
-    pub fn walk(&self, visit: &mut dyn FnMut(&Node)) {
-        visit(self);
-        self.for_each_child(&mut |child| child.walk(visit));
-    }
-
     /// Whether `test` holds for this node or any inside it.
     pub fn contains(&self, test: &impl Fn(&Node) -> bool) -> bool {
         let mut found = test(self);
@@ -48,8 +13,8 @@ impl Node {
     pub fn for_each_child(&self, visit: &mut dyn FnMut(&Node)) {
         use NodeKind as K;
         match &self.kind {
-            K::Broken | K::Number(_) | K::Truth(_) | K::Name(_) | K::Prose(_) | K::Article { .. } => {}
-            K::List(nodes) | K::Text(nodes) | K::Code(nodes) | K::Choice(nodes) | K::Rig(nodes) | K::Answer(nodes) => {
+            K::Broken | K::Number(_) | K::Truth(_) | K::Name(_) | K::Verbatim | K::Prose(_) | K::Article { .. } => {}
+            K::List(nodes) | K::Text(nodes) | K::Code(nodes) | K::Choice(nodes) | K::Order(_, nodes) => {
                 nodes.iter().for_each(visit);
             }
             K::Field(node, _)
@@ -57,11 +22,7 @@ impl Node {
             | K::Not(node)
             | K::Timed(node, _)
             | K::ProseRoll(node)
-            | K::Let(_, node)
-            | K::Say(node)
-            | K::Refuse(node)
-            | K::Pass(node)
-            | K::Expect(node) => visit(node),
+            | K::Let(_, node) => visit(node),
             K::Index(left, right)
             | K::Arithmetic(_, left, right)
             | K::Compare(_, left, right)
@@ -77,7 +38,6 @@ impl Node {
                 let arguments = mention.arguments.iter().map(|argument| &argument.value);
                 mention.count.iter().chain(arguments).chain(&mention.bonus).chain(&mention.condition).for_each(visit);
             }
-            K::Return(value) => value.as_deref().into_iter().for_each(visit),
             K::If { branches, otherwise } => {
                 let branches = branches.iter().flat_map(|(condition, body)| std::iter::once(condition).chain(body));
                 branches.chain(otherwise).for_each(visit);

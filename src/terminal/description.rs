@@ -40,7 +40,8 @@ pub fn callable<'a>(game: &'a Game, entry: Entry) -> Option<&'a Callable> {
 fn description(game: &Game, entry: Entry) -> String {
     let help = help(&clean(&entry.about.help));
     let Some(callable) = callable(game, entry) else {
-        let written = clean(entry.module.source.slice(entry.about.span));
+        let written = entry.module.source.words(entry.about.span);
+        let written = clean(&written);
         let (first, rest) =
             written.split_once('\n').map_or((&*written, String::new()), |(first, rest)| (first, format!("{rest}\n")));
         return terminal::wrapped(&format!("{}\n{help}{rest}", styled(STRONG, first)), io::stdout());
@@ -87,7 +88,7 @@ fn layout(table: &Table, chances: &[f64]) -> String {
         .chain(table.headings.iter().map(|heading| styled(QUIET, heading)));
     let row = |row: usize| {
         let cells =
-            table.cells_of(row).iter().map(|cell| clean(&one_line(table.source.slice(cell.span()))).into_owned());
+            table.cells_of(row).iter().map(|cell| clean(&one_line(&table.source.words(cell.span()))).into_owned());
         std::iter::once(table.key(row)).chain(chance(row)).chain(cells).collect()
     };
     let rows: Vec<Vec<String>> = (!table.headings.is_empty())

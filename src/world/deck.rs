@@ -25,7 +25,7 @@ pub fn realigned(drawn: &Drawn, deck: &Table, old_size: Option<usize>) -> Option
     if drawn.iter().all(|(row, text)| is_in_place(*row, text)) {
         return None;
     }
-    let mut free: Map<&str, Vec<usize>> = Map::default();
+    let mut free: Map<_, Vec<usize>> = Map::default();
     for row in (0..size).rev().filter(|row| !drawn.get(row).is_some_and(|text| is_in_place(*row, text))) {
         free.entry(deck.written(row)).or_default().push(row);
     }

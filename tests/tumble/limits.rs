@@ -163,3 +163,18 @@ fn the_size_of_a_file() {
     std::fs::File::options().append(true).open(desk.path("t.tbl")).unwrap().set_len(1 << 30).unwrap();
     desk.run(&["roll", "t.tbl"]).failure(&["32 MiB"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "takes minutes unless it is built with --release"]
+fn the_biggest_files_fit_in_a_gibibyte() {
+    let run_capped = |rows: String| {
+        let desk = Desk::with("t.tbl", format!("table T\n{rows}end\ntable Monster\norc\nend\ntable Place\nford\nend"));
+        let mut capped = std::process::Command::new("sh");
+        capped.args(["-c", "ulimit -v 1048576; exec \"$0\" roll \"$1\"", env!("CARGO_BIN_EXE_tumble")]);
+        capped.arg(desk.path("t.tbl")).env("TUMBLE_HOME", desk.path(".home")).output().unwrap()
+    };
+    let overlapping = run_capped("1 a\n".repeat(7_000_000));
+    assert!(overlapping.status.code() == Some(1) && String::from_utf8_lossy(&overlapping.stderr).contains("overlap"));
+    assert!(run_capped("2d4 [Monster] near the [Place]\n".repeat(1_000_000)).stdout.ends_with(b"orc near the ford\n"));
+}

@@ -27,5 +27,6 @@ mod roll;
 mod rules;
 mod stats;
 mod support;
+mod syntax;
 #[cfg(unix)]
 mod terminal;

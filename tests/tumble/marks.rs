@@ -48,7 +48,9 @@ fn marks_follow_words_through_articles_blanks_lists_and_values() {
 #[test]
 fn a_kept_value_brings_no_marks_into_a_later_result() {
     let mut game = Game::with_files(1, &[("t.tbl", TABLES)]).unwrap();
-    assert!(parts(&game.roll("stone = Gem; stone").unwrap()).contains(&"Gem=ochre opal (note: an ochre one)".to_owned()));
+    assert!(
+        parts(&game.roll("stone = Gem; stone").unwrap()).contains(&"Gem=ochre opal (note: an ochre one)".to_owned())
+    );
     assert_eq!(game.roll("stone").unwrap().marks, []);
 }
 

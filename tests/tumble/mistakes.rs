@@ -1,20 +1,28 @@
-//! What each beginner's mistake in tests/mistakes.txt prints. `cargo insta review` accepts changes.
+//! What each beginner's mistake in tests/mistakes.txt prints. With `ACCEPT=1`, the test writes the messages in.
 
 use crate::support::{Desk, project};
 
 #[test]
 fn each_mistake_gets_a_plain_message() {
-    let (cases, mut transcript) = (std::fs::read_to_string(project("tests/mistakes.txt")).unwrap(), String::new());
-    for case in cases.replace("\r\n", "\n").split("\n== ").skip(1) {
-        let (head, file) = case.split_once('\n').unwrap_or((case, ""));
-        let (name, arguments) = head.split_once(" $ ").unwrap_or((head, "roll my.tbl"));
-        let arguments = shlex::split(arguments).unwrap();
-        let errors = Desk::with("my.tbl", file)
-            .run(&arguments.iter().map(String::as_str).collect::<Vec<_>>())
-            .failure(&["help:"]);
-        transcript += &format!("== {name}\n{}\n\n", errors.trim_end());
+    let path = project("tests/mistakes.txt");
+    let written = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+    let mut cases: Vec<String> = written.split("\n== ").map(str::to_owned).collect();
+    let mut changed = String::new();
+    for case in &mut cases[1..] {
+        let input = case.split("\n-- prints\n").next().unwrap().trim_end_matches('\n');
+        let (head, file) = input.split_once('\n').unwrap_or((input, ""));
+        let arguments = shlex::split(head.split_once(" $ ").map_or("roll my.tbl", |(_, arguments)| arguments)).unwrap();
+        let run = Desk::with("my.tbl", file).run(&arguments.iter().map(String::as_str).collect::<Vec<_>>());
+        let actual = format!("{input}\n-- prints\n{}\n", run.failure(&["help:"]).trim_end());
+        if *case != actual {
+            changed += &format!("\nEXPECTED {case}\nFOUND {actual}");
+            *case = actual;
+        }
     }
-    insta::assert_snapshot!(transcript);
+    match std::env::var_os("ACCEPT") {
+        Some(_) => std::fs::write(path, cases.join("\n== ")).unwrap(),
+        None => assert!(changed.is_empty(), "{changed}"),
+    }
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub use row_text::roll_again;
 
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::limits;
-use crate::source::{FileId, Source};
+use crate::source::{FileId, Source, even_out};
 use read::Format;
 use table::Document;
 
@@ -65,7 +65,7 @@ pub enum Purpose {
 pub fn import(name: &str, text: String, reading: &Reading, purpose: Purpose) -> Fallible<Imported> {
     // Text copied from a terminal may bring its colours.
     let text = if text.contains('\x1b') { anstream::adapter::strip_str(&text).to_string() } else { text };
-    let source = Source::new(FileId::COMMAND, name, text);
+    let source = Source::new(FileId::COMMAND, name, even_out(text));
     if let Some(text) = read::page::carried_file(&source)? {
         return Ok(Imported { text, tables: Vec::new(), is_converted: false });
     }

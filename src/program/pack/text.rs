@@ -38,27 +38,27 @@ pub fn first_procedure<'a>(pack: &Pack<'a>) -> Option<(Item, &'a Callable)> {
 
 fn write_part(text: &mut String, pack: &Pack, part: &Part, names: &Names) {
     let source = &part.module.source;
-    let between = |from: u32, to: u32| source.slice(Span { file: source.id, start: from, end: to });
+    let between = |from: u32, to: u32| source.words(Span { file: source.id, start: from, end: to });
     let (mut references, mut done) = (pack.references(part).peekable(), 0);
     for &(item, span, name) in &part.notes.declarations {
         text.extend(between(done, span.start).split_inclusive('\n').map(without_header));
         done = span.end;
         if !pack.is_kept(item, span) {
             *text += "# Left out, because this stat has its default above:\n";
-            text.extend(source.slice(span).lines().map(|line| format!("# {line}\n")));
+            text.extend(source.words(span).lines().map(|line| format!("# {line}\n")));
             continue;
         }
         let (mut whole, mut copied) = (String::new(), name.start);
-        whole.extend([between(span.start, name.start), item.map_or("", |item| names.prefix(item))]);
+        whole.extend([&*between(span.start, name.start), item.map_or("", |item| names.prefix(item))]);
         while let Some(reference) = references.next_if(|reference| reference.qualifier.start < span.end) {
             if let Some(qualifier) = names.qualifier(pack, reference) {
-                whole.extend([between(copied, reference.qualifier.start), qualifier]);
+                whole.extend([&*between(copied, reference.qualifier.start), qualifier]);
                 copied = reference.qualifier.end;
             }
         }
-        whole += between(copied, span.end);
+        whole += &between(copied, span.end);
         *text += &match item.filter(|item| needs_its_old_name(pack, names, *item)) {
-            Some(_) => whole.replacen('\n', &format!("\n  called \"{}\"\n", source.slice(name)), 1),
+            Some(_) => whole.replacen('\n', &format!("\n  called \"{}\"\n", source.words(name)), 1),
             None => whole,
         };
     }

@@ -10,11 +10,7 @@ use crate::program::walk::Node;
 use crate::program::{CallableId, Item, Space};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Mention, Name};
-use crate::syntax::misplaced;
-
-fn is_callable(item: Item) -> bool {
-    matches!(item, Item::Callable(_))
-}
+use crate::syntax::{misplaced, starts_with_dice};
 
 impl<'a> Resolver<'a> {
     pub(super) fn call_in_code(
@@ -49,10 +45,12 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn mention(&mut self, mention: &Mention, span: Span) -> Fallible<ExprKind> {
         // A name such as "Planet X ruins" only looks as though it starts with a count.
-        let whole = Span { start: span.start, ..mention.title.span };
-        let whole = Name { text: self.source.slice(whole).to_owned(), span: whole };
+        let whole = || Name::of(self.source.slice(span.to(mention.title.span)), self.source);
         let (count, (mut call, column)) = match &mention.count {
-            Some(_) if let Ok(Some(call)) = self.callee(&whole) => {
+            Some(_)
+                if let whole = whole()
+                    && let Ok(Some(call)) = self.callee(&whole) =>
+            {
                 self.note_call(&call, None, &whole);
                 (None, (call, None))
             }
@@ -87,49 +85,57 @@ impl<'a> Resolver<'a> {
 
     /// `mistake`, unless the square brackets that it is about hold a statement.
     fn or_code(&self, mistake: Diagnostic, inside: Span) -> Diagnostic {
-        let text = self.source.slice(inside).trim();
-        let is_misspelt = || name::nearest(text, self.scope.names(Space::Value, is_callable)).is_some();
+        let text = self.source.words(inside);
+        let text = text.trim();
+        let is_misspelt = || name::nearest(text, self.scope.names(Space::Value, Item::is_callable)).is_some();
         let code = misplaced::statement_in_brackets(text).filter(|_| self.shows_mistakes() && !is_misspelt());
         code.map_or(mistake, |code| code.at(inside))
     }
 
-    /// Reads `Name`, `file.Name`, `Name.column` or `file.Name.column`.
+    /// Whether `title` names a table, or one of its columns. A procedure counts unless code could call it so (`is_code`).
+    pub fn can_roll(&self, title: &Name, is_code: bool) -> bool {
+        let Ok(found) = self.find_title(title) else { return true };
+        found.is_some_and(|(call, column)| match self.program.table(call.callee) {
+            Some(_) => column.is_none_or(|column| self.column(call.callee, &column).is_ok()),
+            None => !is_code,
+        })
+    }
+
+    /// The call that a title means, and the column.
     fn title(&self, title: &Name) -> Fallible<(Call, Option<Name>)> {
-        let part = |start: usize, text: &str| {
-            let start = title.span.start + start as u32;
-            Name { text: text.to_owned(), span: Span { start, end: start + text.len() as u32, ..title.span } }
-        };
+        if let Some(found) = self.find_title(title)? {
+            return Ok(found);
+        }
+        let Some(dot) = title.text.rfind('.') else { return Err(self.unknown_title(title)) };
+        let (table, column) = title.split_at(dot);
+        self.no_such_member(&table, &column)?;
+        Err(self.holds_a_value(&table).map_or_else(|| self.unknown_title(&table), |mistake| in_braces(mistake, title)))
+    }
+
+    /// Reads `Name`, `file.Name`, `Name.column` or `file.Name.column`.
+    pub(super) fn find_title(&self, title: &Name) -> Fallible<Option<(Call, Option<Name>)>> {
         let named = |name: &Name| {
             if let Some(call) = self.callee(name)? {
                 self.note_call(&call, None, name);
                 return Ok(Some(call));
             }
-            let Some((file, own)) = name.text.split_once('.') else { return Ok(None) };
-            let (own, file) = (part(file.len() + 1, own), part(0, file));
+            let Some((file, own)) = name.text.find('.').map(|dot| name.split_at(dot)) else { return Ok(None) };
             let call = self.in_named_file(&file, &own.text)?;
             Ok::<_, Diagnostic>(call.inspect(|call| self.note_call(call, Some(&file), &own)))
         };
         if let Some(call) = named(title)? {
-            return Ok((call, None));
+            return Ok(Some((call, None)));
         }
-        let Some((table, column)) = title.text.rsplit_once('.') else { return Err(self.unknown_title(title)) };
-        let (table, column) = (part(0, table), part(table.len() + 1, column));
-        match named(&table)? {
-            Some(call) if !column.text.is_empty() => Ok((call, Some(column))),
-            _ => {
-                self.no_such_member(&table, &column)?;
-                Err(self
-                    .holds_a_value(&table)
-                    .map_or_else(|| self.unknown_title(&table), |mistake| in_braces(mistake, title)))
-            }
-        }
+        let parts = title.text.rfind('.').map(|dot| title.split_at(dot));
+        let Some((table, column)) = parts.filter(|(_, column)| !column.text.is_empty()) else { return Ok(None) };
+        Ok(named(&table)?.map(|call| (call, Some(column))))
     }
 
     fn unknown_title(&self, title: &Name) -> Diagnostic {
         if let Some(mistake) = self.holds_a_value(title) {
             return in_braces(mistake, title);
         }
-        let mistake = self.unknown(title, "table or procedure", Space::Value, is_callable);
+        let mistake = self.unknown(title, "table or procedure", Space::Value, Item::is_callable);
         let is_known =
             |text: &str| matches!(self.callee(&Name { text: text.to_owned(), span: title.span }), Ok(Some(_)));
         let text = title.text.as_str();
@@ -143,7 +149,7 @@ impl<'a> Resolver<'a> {
             (Some((count, name)), _) if count.contains(|digit: char| digit.is_ascii_digit()) && is_known(name) => {
                 format!("For several results, write `[{count} x {name}]`.")
             }
-            (None, _) if misplaced::starts_with_dice(text) => {
+            (None, _) if starts_with_dice(text) => {
                 format!("Dice need no square brackets. Write `{text}`, or `{{{text}}}` for the total alone.")
             }
             _ => return mistake,
@@ -174,7 +180,7 @@ impl<'a> Resolver<'a> {
                 ..Call::new(table)
             }));
         }
-        Ok(match self.scope.find_where(Space::Value, name, is_callable)? {
+        Ok(match self.scope.find_where(Space::Value, name, Item::is_callable)? {
             Some(Item::Callable(id)) => Some(Call::new(id)),
             _ => None,
         })

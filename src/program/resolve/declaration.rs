@@ -9,7 +9,7 @@ use crate::number::Unary;
 use crate::program::declare::Declared;
 use crate::program::definition::{About, Body, Callable, Effect, Parameter, Setting, Signature, Test, Tick};
 use crate::program::scope::Scope;
-use crate::program::table::{Cell, Draw, Table};
+use crate::program::table::{Cell, Draw, Row, Table};
 use crate::program::tree::{AMOUNT, Expr, ExprKind, Framed, Part};
 use crate::program::{CallableId, EffectId, Item, Program, StatId, Variable, VariableId, numbering};
 use crate::source::{FileId, Source, Span};
@@ -163,45 +163,52 @@ impl Resolver<'_> {
 
     fn table(&mut self, id: CallableId, table: ast::Table, name: Span, source: &Arc<Source>) -> Table {
         let is_broken = self.program.callables.get(id).is_some_and(|callable| callable.signature.is_broken);
-        let draw = if table.keys.is_empty() || is_broken {
+        let draw = if !table.rows.is_numbered || is_broken {
             self.weights(&table, name)
         } else {
-            let roll = table.roll.as_ref().map(|roll| (self.expression(roll), self.source.slice(roll.span)));
-            Draw::Numbered(numbering::number(&table.keys, roll, name, &self.budget, &mut self.mistakes))
+            let roll =
+                table.roll.as_ref().map(|roll| (self.expression(roll), self.source.words(roll.span).into_owned()));
+            Draw::Numbered(numbering::number(&table.rows, roll, name, &self.budget, &mut self.mistakes))
         };
         self.within = Within::Row(id);
-        let (cells, shares_locals) = self.forgiving(is_broken, |resolver| resolver.cells(table.cells, &table.rows));
+        let (rows, cells, shares_locals) = self.forgiving(is_broken, |resolver| resolver.rows(&table.rows));
         let headings = table.columns.into_iter().map(|column| column.text).collect();
         let keeps_state = table.is_deck || self.next_slot > 0;
-        Table { source: source.clone(), draw, headings, rows: table.rows, cells, keeps_state, shares_locals }
+        Table { source: source.clone(), draw, headings, rows, cells, keeps_state, shares_locals }
     }
 
     /// A `let` lasts to the end of its row, and every row uses the same slots again. Tells whether any reaches another cell.
-    fn cells(&mut self, cells: Vec<ast::Cell>, rows: &[ast::Row]) -> (Vec<Cell>, bool) {
-        let mut shares_locals = false;
+    fn rows(&mut self, written: &ast::Rows) -> (Vec<Row>, Vec<Cell>, bool) {
+        let count = if self.is_swamped() { 0 } else { written.len() };
+        let (mut rows, mut cells, mut lowered) = (Vec::with_capacity(count), Vec::with_capacity(count), Vec::new());
         let (in_sight, first_slot, mut slots) = (self.locals.len(), self.next_slot, self.next_slot);
-        let mut starts = rows.iter().map(|row| row.first_cell as usize).peekable();
-        let cell = |(index, cell)| {
-            if starts.next_if_eq(&index).is_some() {
-                self.locals.truncate(in_sight);
-                self.next_slot = first_slot;
+        let mut shares_locals = false;
+        for row in 0..count {
+            let span = written.lower(row, &mut lowered, &mut self.mistakes);
+            rows.push(Row { span, first_cell: cells.len() as u32 });
+            for cell in lowered.drain(..) {
+                cells.push(match cell {
+                    ast::Cell::Plain(span) => Cell::Plain(span),
+                    ast::Cell::Text(text) => {
+                        shares_locals |= self.locals.len() > in_sight;
+                        self.cell(&text)
+                    }
+                });
             }
-            let node = match cell {
-                ast::Cell::Plain(span) => return Cell::Plain(span),
-                ast::Cell::Text(node) => node,
-            };
-            shares_locals |= self.locals.len() > in_sight;
-            let mut text = self.text(&node);
-            slots = slots.max(self.next_slot);
-            let is_alone = text.len() == 1;
-            match text.pop_if(|part| is_alone && matches!(part, Part::Show(_))) {
-                Some(Part::Show(value)) => Cell::Value(Box::new((value, node.span))),
-                _ => Cell::Text(Box::new((text, node.span))),
-            }
-        };
-        let cells = cells.into_iter().enumerate().map(cell).collect();
+            slots = slots.max(std::mem::replace(&mut self.next_slot, first_slot));
+            self.locals.truncate(in_sight);
+        }
         self.next_slot = slots;
-        (cells, shares_locals)
+        (rows, cells, shares_locals)
+    }
+
+    fn cell(&mut self, node: &Node) -> Cell {
+        let mut text = self.text(node);
+        let is_alone = text.len() == 1;
+        match text.pop_if(|part| is_alone && matches!(part, Part::Show(_))) {
+            Some(Part::Show(value)) => Cell::Value(Box::new((value, node.span))),
+            _ => Cell::Text(Box::new((text, node.span))),
+        }
     }
 
     fn weights(&mut self, table: &ast::Table, name: Span) -> Draw {

@@ -48,7 +48,7 @@ impl Resolver<'_> {
         if filter.bound.is_empty() {
             let unknown = self.mistakes.split_off(mistakes_before).first().and_then(Diagnostic::span);
             if let Some(span) = unknown {
-                self.column(table, &Name { text: self.source.slice(span).to_owned(), span })?;
+                self.column(table, &Name::of(self.source.slice(span), self.source))?;
             }
             return Err(Diagnostic::new("This condition names no column, so it is the same for every row.")
                 .at(condition.span)

@@ -8,6 +8,7 @@ use crate::name::fold;
 use crate::number::Arithmetic;
 use crate::program::tree::{AMOUNT, Apply, Block, Dose, Expr, ExprKind, Given, Place, Root, Statement, StatementKind};
 use crate::program::{Item, VariableId};
+use crate::syntax::Keyword;
 use crate::syntax::ast::{self, Name, Node, NodeKind};
 
 impl Resolver<'_> {
@@ -45,15 +46,7 @@ impl Resolver<'_> {
                 StatementKind::Assign(whole(Root::Local(slot)), None, value)
             }
             NodeKind::Assign { place, operator, value } => self.assignment(place, *operator, value)?,
-            NodeKind::Say(value) => StatementKind::Show(self.expression(value)),
-            NodeKind::Return(_)
-                if self.in_text || !matches!(self.within, Within::Procedure | Within::Handler | Within::Test) =>
-            {
-                return Err(Diagnostic::new("`return` works only in a procedure.")
-                    .help("Here, a value is printed just by writing it."));
-            }
-            NodeKind::Return(value) => StatementKind::Return(self.optional(value)),
-            NodeKind::Refuse(reason) => StatementKind::Refuse(self.expression(reason)),
+            NodeKind::Order(keyword, values) => self.order(*keyword, values)?,
             NodeKind::If { branches, otherwise } => {
                 let branches =
                     branches.iter().map(|(condition, body)| (self.expression(condition), self.block(body))).collect();
@@ -76,22 +69,8 @@ impl Resolver<'_> {
                 let doses = doses.iter().map(|dose| self.dose(dose)).collect::<Fallible<_>>();
                 StatementKind::Remove(doses?, self.optional(from))
             }
-            NodeKind::Pass(time) => {
-                self.needs_a_count("pass", time)?;
-                let time = self.expression(time);
-                needs_a_unit(&time)?;
-                StatementKind::Pass(time)
-            }
-            NodeKind::Rig(_) | NodeKind::Answer(_) | NodeKind::Expect(_) | NodeKind::ExpectRefusal { .. }
-                if self.within != Within::Test =>
-            {
-                return Err(Diagnostic::new("`rig`, `answer` and `expect` work only in a test.")
-                    .help("Put this between a line such as `test \"what it shows\"` and `end`."));
-            }
-            NodeKind::Rig(faces) => StatementKind::Rig(self.expressions(faces)),
-            NodeKind::Answer(answers) => StatementKind::Answer(self.expressions(answers)),
-            NodeKind::Expect(condition) => StatementKind::Expect(self.expression(condition)),
             NodeKind::ExpectRefusal { words, from } => {
+                self.needs_a_test()?;
                 StatementKind::ExpectRefusal(self.optional(words), self.block(std::slice::from_ref(from)))
             }
             _ => {
@@ -103,6 +82,41 @@ impl Resolver<'_> {
                 }
             }
         })
+    }
+
+    fn order(&mut self, keyword: Keyword, values: &[Node]) -> Fallible<StatementKind> {
+        if matches!(keyword, Keyword::Rig | Keyword::Answer | Keyword::Expect) {
+            self.needs_a_test()?;
+        }
+        Ok(match (keyword, values) {
+            (Keyword::Say, [value]) => StatementKind::Show(self.expression(value)),
+            (Keyword::Return, _)
+                if self.in_text || !matches!(self.within, Within::Procedure | Within::Handler | Within::Test) =>
+            {
+                return Err(Diagnostic::new("`return` works only in a procedure.")
+                    .help("Here, a value is printed just by writing it."));
+            }
+            (Keyword::Return, value) => StatementKind::Return(self.expressions(value).pop()),
+            (Keyword::Refuse, [reason]) => StatementKind::Refuse(self.expression(reason)),
+            (Keyword::Pass, [time]) => {
+                self.needs_a_count("pass", time)?;
+                let time = self.expression(time);
+                needs_a_unit(&time)?;
+                StatementKind::Pass(time)
+            }
+            (Keyword::Rig, faces) => StatementKind::Rig(self.expressions(faces)),
+            (Keyword::Answer, answers) => StatementKind::Answer(self.expressions(answers)),
+            (Keyword::Expect, [condition]) => StatementKind::Expect(self.expression(condition)),
+            _ => return Err(Diagnostic::new(format!("`{}` cannot be used like this.", keyword.spelling()))),
+        })
+    }
+
+    fn needs_a_test(&self) -> Fallible<()> {
+        if self.within == Within::Test {
+            return Ok(());
+        }
+        Err(Diagnostic::new("`rig`, `answer` and `expect` work only in a test.")
+            .help("Put this between a line such as `test \"what it shows\"` and `end`."))
     }
 
     /// Catches `pass round` and `for a day`. `keyword` is the word before `time`.

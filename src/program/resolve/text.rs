@@ -19,9 +19,16 @@ impl Resolver<'_> {
     fn part(&mut self, node: &Node) -> Part {
         match &node.kind {
             NodeKind::Prose(prose) => Part::Prose(prose.as_str().into()),
+            NodeKind::Verbatim => Part::Prose(self.source.slice(node.span).into()),
+            NodeKind::Mention(mention)
+                if let Some(link) = mention.link
+                    && matches!(self.find_title(&mention.title), Ok(None)) =>
+            {
+                Part::Prose(self.source.words(link).into())
+            }
             &NodeKind::Article { capital } => Part::Article { capital },
             NodeKind::ProseRoll(dice) => {
-                Part::Roll { written: self.source.slice(node.span).into(), dice: self.boxed(dice) }
+                Part::Roll { written: self.source.words(node.span).into(), dice: self.boxed(dice) }
             }
             NodeKind::Choice(options) => Part::Choice(
                 options.iter().map(|option| self.scoped(|resolver| resolver.text(option))).collect(),

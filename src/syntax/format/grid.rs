@@ -2,14 +2,13 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::indent::STEP;
-use super::original::Original;
-use crate::source::{Source, Span};
+use crate::source;
 use crate::syntax::ast::Table;
-use crate::syntax::key::{DASHES, Key};
-use crate::syntax::layout::Role;
-use crate::syntax::scan::{self, Mode, rest_of_line};
+use crate::syntax::grammar::{DASHES, Rule};
+use crate::syntax::row::Stretch;
+use crate::syntax::tree::SyntaxNode;
 
+pub const STEP: usize = 2;
 /// A cell wider than this juts out, rather than padding every other row to its width.
 const WIDEST: usize = 60;
 const FEWEST_DASHES: usize = 3;
@@ -17,14 +16,13 @@ const BAR: &str = " | ";
 
 /// The first line of a row, or another line of a table, ready to write.
 pub struct LaidOut {
-    pub start: u32,
+    pub start: usize,
     pub text: String,
     /// Where the lines inside its brackets are indented from.
     pub indent: usize,
 }
 
 /// A line, cut at its key and its bars.
-#[derive(Default)]
 struct Cut<'a> {
     has_outer_bar: bool,
     /// The key, or the heading over the keys.
@@ -43,75 +41,61 @@ struct Grid {
     columns: Vec<usize>,
 }
 
-pub fn lay_out(original: &Original, table: &Table, lines: &[(Span, Role)]) -> Vec<LaidOut> {
-    let source = &*original.source;
-    let cut = |&(span, role): &(Span, Role)| match role {
-        Role::Row => Cut::row(source, span, !table.keys.is_empty()),
-        Role::Headings => Cut::headings(source, span, table.key_column.is_some()),
-        Role::Dashes | Role::Continuation => Cut::default(),
-    };
-    let cuts: Vec<Cut> = lines.iter().map(cut).collect();
-    let grid = Grid::fitting(&cuts, lines.first().is_some_and(|(_, role)| *role == Role::Headings));
+pub fn lay_out(node: SyntaxNode, table: &Table) -> Vec<LaidOut> {
+    let is_line =
+        |line: &SyntaxNode| matches!(line.rule(), Rule::headings | Rule::dashes | Rule::row | Rule::carried_on);
+    let cut = |line| (line, Cut::of(line, table));
+    let lines: Vec<(SyntaxNode, Option<Cut>)> = node.children().filter(is_line).map(cut).collect();
+    let headings = lines.first().filter(|(line, _)| line.rule() == Rule::headings).and_then(|(_, cut)| cut.as_ref());
+    let grid = Grid::fitting(lines.iter().filter_map(|(_, cut)| cut.as_ref()), headings);
     let text_column = grid.margin + grid.key + grid.after_key;
-    let line = |(&(span, role), cut): (&(Span, Role), &Cut)| {
-        let written = first_line(source, span);
-        let indent = match role {
-            Role::Continuation if grid.margin > 0 && written.starts_with('|') => 0,
-            Role::Continuation => text_column.max(STEP),
-            _ => text_column,
+    let lay_out = |(line, cut): &(SyntaxNode, Option<Cut>)| {
+        let written = first_line(*line);
+        let (text, indent) = match (cut, headings.filter(|_| line.rule() == Rule::dashes)) {
+            (Some(cut), _) => (grid.line(cut, |_, text| text.to_owned()), text_column),
+            (None, Some(headings)) => (grid.dashes(headings, written), text_column),
+            (None, None) if grid.margin > 0 && written.starts_with('|') => (written.to_owned(), 0),
+            (None, None) => (" ".repeat(text_column.max(STEP)) + written, text_column.max(STEP)),
         };
-        let text = match (role, cuts.first()) {
-            (Role::Continuation, _) => " ".repeat(indent) + original.saved(written),
-            (Role::Dashes, Some(headings)) => grid.dashes(headings, written),
-            _ => grid.line(cut, |_, text| original.saved(text).to_owned()),
-        };
-        LaidOut { start: span.start, text, indent }
+        LaidOut { start: line.range().start, text, indent }
     };
-    lines.iter().zip(&cuts).map(line).collect()
+    lines.iter().map(lay_out).collect()
 }
 
-fn first_line(source: &Source, span: Span) -> &str {
-    rest_of_line(source.slice(span)).trim_end()
+/// From the start of `node` to the end of that line.
+fn first_line<'a>(node: SyntaxNode<'a>) -> &'a str {
+    source::trim(source::first_line(&node.tree.source.text[node.range().start..]))
 }
 
 impl<'a> Cut<'a> {
-    fn row(source: &'a Source, span: Span, is_numbered: bool) -> Cut<'a> {
-        let line = first_line(source, span);
-        let inside = line.strip_prefix('|').map_or(line, str::trim_start);
-        let rest = Key::parse(inside).filter(|_| is_numbered).map(|(_, rest)| rest);
-        let key = rest.map(|rest| &inside[..inside.len() - rest.len()]);
-        let rest = rest.map_or(inside, str::trim_start);
-        let after_bar = rest.strip_prefix('|').filter(|_| key.is_some());
+    /// `None` for the dashes, and for a line that carries a row on.
+    fn of(node: SyntaxNode<'a>, table: &Table) -> Option<Cut<'a>> {
+        let key = node.key().filter(|_| table.rows.is_numbered);
+        let starts_row = node.rule() == Rule::row && (key.is_some() || !table.rows.is_numbered);
+        (starts_row || node.rule() == Rule::headings).then_some(())?;
+        let line = Stretch { text: first_line(node), nodes: node.children() };
+        let outer_bar = line.leading(Rule::bar);
+        let rest = key.or(outer_bar).map_or(line.clone(), |before| line.after(before));
+        let bar_after_key = key.and(rest.leading(Rule::bar));
         // A space between a leading `-` or `#` and a bar would make it a list's dash, or a comment.
-        let after_mark = if key.is_some() { rest } else { line }.strip_prefix(DASHES).or(line.strip_prefix('#'));
+        let after_mark =
+            if key.is_some() { &rest } else { &line }.text.strip_prefix(DASHES).or(line.text.strip_prefix('#'));
         let must_touch = after_mark.is_some_and(|after| after.starts_with('|'));
-        let cells = cells(source, after_bar.unwrap_or(rest), must_touch.into());
-        Cut { has_outer_bar: line.starts_with('|'), key, has_bar_after_key: after_bar.is_some(), cells }
+        let rest = bar_after_key.map_or(rest.clone(), |bar| rest.after(bar));
+        let mut cells: Vec<&str> = rest.split(must_touch.into()).map(|cell| cell.text).collect();
+        let (key, has_bar_after_key) = match node.rule() == Rule::headings && table.key_column.is_some() {
+            true => (Some(cells.remove(0)), true),
+            false => (key.map(SyntaxNode::text), bar_after_key.is_some()),
+        };
+        Some(Cut { has_outer_bar: outer_bar.is_some(), key, has_bar_after_key, cells })
     }
-
-    fn headings(source: &'a Source, span: Span, heads_the_keys: bool) -> Cut<'a> {
-        let mut cut = Cut::row(source, span, false);
-        if heads_the_keys && cut.cells.len() > 1 {
-            (cut.key, cut.has_bar_after_key) = (Some(cut.cells.remove(0)), true);
-        }
-        cut
-    }
-}
-
-/// Cuts `text`, which runs to the end of a line, at all its bars but the first `kept_whole`.
-fn cells<'a>(source: &'a Source, text: &'a str, kept_whole: usize) -> Vec<&'a str> {
-    let std::ops::Range { mut start, end } = source.span_of(text).range();
-    let extent = text.contains('|').then(|| scan::scan(source, start, Mode::Prose).ok()).flatten();
-    let bars = extent.into_iter().flat_map(|extent| extent.bars).filter(|&bar| bar < end).skip(kept_whole);
-    let cell = |bar: usize| source.text[std::mem::replace(&mut start, bar + 1)..bar].trim();
-    bars.chain([end]).map(cell).collect()
 }
 
 impl Grid {
-    fn fitting(cuts: &[Cut], has_headings: bool) -> Grid {
-        let narrowest = if has_headings { FEWEST_DASHES } else { 0 };
+    fn fitting<'a>(cuts: impl Iterator<Item = &'a Cut<'a>>, headings: Option<&Cut>) -> Grid {
+        let narrowest = if headings.is_some() { FEWEST_DASHES } else { 0 };
         let widen = |widest: &mut usize, text: &str| {
-            *widest = Some(text.width()).filter(|&width| width <= WIDEST).unwrap_or(0).max(*widest);
+            *widest = Some(width(text)).filter(|&width| width <= WIDEST).unwrap_or(0).max(*widest);
         };
         let mut grid = Grid::default();
         for cut in cuts {
@@ -124,7 +108,7 @@ impl Grid {
             grid.columns.resize(grid.columns.len().max(padded), narrowest);
             grid.columns.iter_mut().zip(&cut.cells[..padded]).for_each(|(widest, cell)| widen(widest, cell));
         }
-        if cuts.first().is_some_and(|first| first.key.is_some()) {
+        if headings.is_some_and(|headings| headings.key.is_some()) {
             grid.key = grid.key.max(narrowest);
         }
         grid
@@ -136,11 +120,11 @@ impl Grid {
         line += &pad(cut.key.map(|key| spell(self.key, key)).unwrap_or_default(), self.key);
         line += &pad(if cut.has_bar_after_key { BAR } else { "" }.to_owned(), self.after_key);
         if let Some((last, others)) = cut.cells.split_last() {
-            for (cell, &width) in others.iter().zip(&self.columns) {
-                line.extend([&pad(spell(width, cell), width), BAR]);
+            for (cell, &room) in others.iter().zip(&self.columns) {
+                line.extend([&pad(spell(room, cell), room), BAR]);
             }
             if !last.is_empty() || others.is_empty() {
-                line += &spell(last.width().min(WIDEST), last);
+                line += &spell(width(last).min(WIDEST), last);
             }
         }
         line.truncate(line.trim_end().len());
@@ -149,7 +133,7 @@ impl Grid {
 
     /// A line of dashes in the shape of the headings, with any colons that Markdown aligns by.
     fn dashes(&self, headings: &Cut, written: &str) -> String {
-        let mut written = written.trim_start_matches('|').split('|').map(str::trim);
+        let mut written = written.trim_start_matches('|').split('|').map(source::trim);
         self.line(headings, |width, _| {
             let cell = written.next().unwrap_or_default();
             let [left, right] = [cell.starts_with(':'), cell.ends_with(':')].map(|has| if has { ":" } else { "-" });
@@ -158,7 +142,11 @@ impl Grid {
     }
 }
 
-fn pad(text: String, width: usize) -> String {
-    let missing = width.saturating_sub(text.width());
+fn width(text: &str) -> usize {
+    source::evened(text).width()
+}
+
+fn pad(text: String, room: usize) -> String {
+    let missing = room.saturating_sub(width(&text));
     text + &" ".repeat(missing)
 }

@@ -1,37 +1,30 @@
 //! Writes a file out a line at a time. A line is indented one step past the line that opened what it is inside.
 
-use std::cmp::Reverse;
+use super::grid::{LaidOut, STEP};
+use crate::source;
+use crate::syntax::grammar::Rule;
+use crate::syntax::keyword::Keyword;
+use crate::syntax::tree::{SyntaxNode, Tree};
 
-use super::grid::LaidOut;
-use super::original::Original;
-use crate::syntax::ast::{Declaration, DeclarationKind};
-use crate::syntax::layout::Region;
-use crate::syntax::reader::{first_word, is_one_of};
-use crate::syntax::scan::Mode;
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub const STEP: usize = 2;
-
-/// A region that has started and not finished.
-struct Open {
-    region: Region,
+/// A block or a bracket that has started and not finished.
+struct Open<'a> {
+    node: SyntaxNode<'a>,
     /// That of the line on which it starts.
     indent: usize,
 }
 
-pub fn write(
-    original: &Original,
-    declarations: &[Declaration],
-    mut regions: Vec<Region>,
-    table_lines: Vec<LaidOut>,
-) -> String {
-    let (source, line_ending) = (&original.source, original.line_ending());
-    regions.sort_by_key(|region| (region.span.start, Reverse(region.span.end)));
-    let (mut regions, mut table_lines) = (regions.into_iter().peekable(), table_lines.into_iter().peekable());
-    let mut block_ends = declarations.iter().filter(|declaration| has_an_end(declaration)).peekable();
-    let (mut out, mut open) = (String::with_capacity(source.text.len()), Vec::<Open>::new());
+pub fn write(tree: &Tree, table_lines: impl Iterator<Item = LaidOut>) -> String {
+    let (text, root) = (tree.source.text.as_str(), tree.root());
+    let after_first_line = &text[source::first_line(text).len()..];
+    let line_ending = ["\r\n", "\r"].into_iter().find(|ending| after_first_line.starts_with(ending)).unwrap_or("\n");
+    let (mut openers, mut table_lines) = (root.descendants().filter(indents).peekable(), table_lines.peekable());
+    let mut blocks = root.children().filter(|node| node.rule().is_block()).peekable();
+    let (mut out, mut open) = (String::with_capacity(text.len()), Vec::<Open>::new());
     let (mut wants_blank, mut is_carried_on) = (false, false);
-    for whole in source.text.lines() {
-        let (line, line_end) = (whole.trim(), source.span_of(whole).end);
+    for whole in source::lines(text) {
+        let (line, line_end) = (source::trim(whole), tree.source.span_of(whole).end as usize);
         if line.is_empty() {
             (wants_blank, is_carried_on) = (!out.is_empty(), false);
             continue;
@@ -46,39 +39,45 @@ pub fn write(
             }
             None => {
                 let indent = open.last().map_or(0, |innermost| innermost.indent_of(line, line_end));
-                let is_in_brackets = open.last().is_some_and(|innermost| innermost.region.holds.is_some());
+                let is_in_brackets = open.last().is_some_and(|innermost| !innermost.node.rule().is_block());
                 let hang = if is_carried_on && !is_in_brackets { 2 * STEP } else { 0 };
-                out.extend([&" ".repeat(indent + hang), original.saved(line)]);
+                out.extend([&" ".repeat(indent + hang), line]);
                 indent + hang
             }
         };
-        open.retain(|open| open.region.span.end > line_end);
-        while let Some(region) = regions.next_if(|region| region.span.start < line_end) {
-            open.extend((region.span.end > line_end).then_some(Open { region, indent }));
+        open.retain(|open| open.node.range().end > line_end);
+        while let Some(node) = openers.next_if(|node| node.range().start < line_end) {
+            open.extend((node.range().end > line_end).then_some(Open { node, indent }));
         }
         // Inside a `[ ]`, the spaces at the end of a line are part of the text.
-        if open.last().is_some_and(|innermost| innermost.region.holds == Some(Mode::Prose)) {
-            out += original.saved(&whole[whole.trim_end().len()..]);
+        if open.last().is_some_and(|innermost| innermost.node.rule() == Rule::bracket) {
+            out += &whole[whole.trim_end_matches(source::is_blank).len()..];
         }
         out += line_ending;
-        wants_blank = block_ends.next_if(|declaration| declaration.span.end <= line_end).is_some();
+        wants_blank = blocks.next_if(|block| block.range().end <= line_end).is_some();
         is_carried_on = line.ends_with('\\') && !line.starts_with('#');
     }
-    out.insert_str(0, original.byte_order_mark());
+    out.insert_str(0, if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" });
     out
 }
 
-impl Open {
-    fn indent_of(&self, line: &str, line_end: u32) -> usize {
-        let is_last = self.region.span.end <= line_end;
-        let stands_outside = match self.region.holds {
-            None => is_one_of(first_word(line), if is_last { &["end", "else"] } else { &["else"] }),
-            Some(_) => is_last && line.starts_with([')', ']', '}']),
-        };
-        if stands_outside { self.indent } else { self.indent + STEP }
+/// Whether the lines inside it are indented.
+fn indents(node: &SyntaxNode) -> bool {
+    match node.rule() {
+        Rule::table => false,
+        Rule::code | Rule::bracket | Rule::string | Rule::list | Rule::index | Rule::group => true,
+        Rule::arguments | Rule::parameters | Rule::dose | Rule::die | Rule::modifier => true,
+        rule => rule.is_block() && node.child(Rule::end).is_some(),
     }
 }
 
-fn has_an_end(declaration: &Declaration) -> bool {
-    !matches!(declaration.kind, DeclarationKind::Variable(_) | DeclarationKind::Stat(_))
+impl Open<'_> {
+    fn indent_of(&self, line: &str, line_end: usize) -> usize {
+        let is_last = self.node.range().end <= line_end;
+        let stands_outside = match (self.node.rule().is_block(), Keyword::leading(line)) {
+            (true, keyword) => keyword == Some(Keyword::Else) || (is_last && keyword == Some(Keyword::End)),
+            (false, _) => is_last && line.starts_with([')', ']', '}']),
+        };
+        if stands_outside { self.indent } else { self.indent + STEP }
+    }
 }

@@ -2,68 +2,50 @@
 
 mod grid;
 mod indent;
-mod original;
 mod renumber;
 
-use super::ast::{DeclarationKind, File, Node, NodeKind};
-use super::layout::{Layout, Region};
-use super::reader::Reader;
-use crate::diagnostic::Diagnostic;
+use std::sync::Arc;
+
+use super::ast::{DeclarationKind, File};
+use super::grammar::Rule;
+use super::tree::Tree;
 use crate::error::Error;
 use crate::limits;
-use crate::source::Source;
-use original::Original;
+use crate::source::{FileId, Source};
 
 /// The text of the `.tbl` file called `name`, with its keys and columns lined up and its code indented.
 ///
 /// # Errors
 /// Every mistake of syntax. A name that means nothing, or a gap between keys, does not stop it.
 pub fn format(name: &str, text: &str) -> Result<String, Error> {
-    let original = Original::new(name, text)?;
-    let (file, Layout { mut regions, lines }) = read(&original)?;
-    let mut table_lines = Vec::with_capacity(lines.len());
-    let mut rest = lines.as_slice();
-    for declaration in &file.declarations {
-        if let DeclarationKind::Table(table) = &declaration.kind {
-            let (own, later) = rest.split_at(rest.partition_point(|(line, _)| line.start < declaration.span.end));
-            table_lines.extend(grid::lay_out(&original, table, own));
-            rest = later;
-        }
-        declaration.for_each_node(&mut |outermost| {
-            outermost.walk(&mut |node| {
-                if is_block(&original.source, node) {
-                    regions.push(Region { span: node.span, holds: None });
-                }
-            });
-        });
-    }
-    Ok(indent::write(&original, &file.declarations, regions, table_lines))
+    let (tree, file) = read(name, text)?;
+    let tables = file.declarations.iter().filter_map(|declaration| match &declaration.kind {
+        DeclarationKind::Table(table) => Some(table),
+        _ => None,
+    });
+    let nodes = tree.root().children().filter(|node| node.rule() == Rule::table);
+    Ok(indent::write(&tree, nodes.zip(tables).flat_map(|(node, table)| grid::lay_out(node, table))))
 }
 
 /// The text with new keys for each table whose rows no longer fit its dice, and a warning for each that still does not.
 pub fn renumber(name: &str, text: &str) -> Result<(String, Option<Error>), Error> {
-    let original = Original::new(name, text)?;
-    let (file, _) = read(&original)?;
-    let (edits, warnings) = renumber::edits(&original.source, &file);
-    Ok((original.edited(edits), (!warnings.is_empty()).then(|| placed(warnings, &original))))
-}
-
-/// Whether it runs to an `end`, which a one-line `if` does not.
-fn is_block(source: &Source, node: &Node) -> bool {
-    let last_word = || source.slice(node.span).rsplit([' ', '\t', '\n', ';']).next().unwrap_or_default();
-    matches!(node.kind, NodeKind::If { .. } | NodeKind::For { .. } | NodeKind::While { .. })
-        && last_word().eq_ignore_ascii_case("end")
-}
-
-fn read(original: &Original) -> Result<(File, Layout), Error> {
-    let mut reader = Reader { layout: Some(Layout::default()), ..Reader::new(&original.source) };
-    limits::with_stack(|| reader.whole_file());
-    match reader.file.mistakes.is_empty() {
-        true => Ok((reader.file, reader.layout.unwrap_or_default())),
-        false => Err(placed(reader.file.mistakes, original)),
+    let (tree, file) = read(name, text)?;
+    let placed = |diagnostics| Error::new(diagnostics, |_| Some(&tree.source));
+    let (mut edits, warnings) = renumber::edits(&tree, &file).map_err(|mistake| placed(vec![mistake]))?;
+    edits.sort();
+    let (mut edited, mut done) = (String::new(), 0);
+    for (span, replacement) in edits {
+        edited.extend([&text[done..span.start as usize], &replacement]);
+        done = span.end as usize;
     }
+    Ok((edited + &text[done..], (!warnings.is_empty()).then(|| placed(warnings))))
 }
 
-fn placed(diagnostics: Vec<Diagnostic>, original: &Original) -> Error {
-    Error::new(diagnostics, |_| Some(&original.source))
+fn read(name: &str, text: &str) -> Result<(Arc<Tree>, File), Error> {
+    if text.len() > limits::FILE_BYTES {
+        return Err(limits::file_too_big(name).into());
+    }
+    let tree = Arc::new(Tree::of_file(&Source::new(FileId::COMMAND, name, text.to_owned())));
+    let file = File::of(&tree).with_rows_checked();
+    if file.mistakes.is_empty() { Ok((tree, file)) } else { Err(Error::new(file.mistakes, |_| Some(&tree.source))) }
 }

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use crate::diagnostic::{Diagnostic, Kind};
+use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::dice::{Dice, Die, shows_nought_for_top};
 use crate::name::fold;
-use crate::number::{Arithmetic, Number};
-use crate::source::{Source, Span};
-use crate::syntax::ast::{Argument, DeclarationKind, File, Node, NodeKind, Table};
-use crate::syntax::key::{Band, DASHES, Key};
+use crate::number::Arithmetic;
+use crate::source::{self, Source, Span};
+use crate::syntax::ast::{DeclarationKind, File, Node, NodeKind, Table};
+use crate::syntax::grammar::{DASHES, Rule};
+use crate::syntax::key::{Band, Key};
+use crate::syntax::keyword::Keyword;
+use crate::syntax::row::Line;
+use crate::syntax::tree::{SyntaxNode, Tree};
 
 type Edit = (Span, String);
 
@@ -25,34 +29,44 @@ enum Roll {
     Sum,
 }
 
-pub fn edits(source: &Source, file: &File) -> (Vec<Edit>, Vec<Diagnostic>) {
-    let (mut edits, mut warnings, modified) = (Vec::new(), Vec::new(), rolled_with_modifiers(file));
+/// Also gives the warnings. Fails where a number might be one of a row's words, which must never be changed.
+pub fn edits(tree: &Tree, file: &File) -> Fallible<(Vec<Edit>, Vec<Diagnostic>)> {
+    let (mut edits, mut warnings, modified) = (Vec::new(), Vec::new(), rolled_with_modifiers(tree));
     for declaration in &file.declarations {
         let DeclarationKind::Table(table) = &declaration.kind else { continue };
-        let Some(roll) = Roll::of(table).filter(|_| !table.keys.is_empty()) else { continue };
-        let keys = Keys { source, table, roll, is_modified: modified.contains(&fold(&declaration.name.text)) };
+        let Some(roll) = Roll::of(table).filter(|_| table.rows.is_numbered) else { continue };
+        let keys = table.rows.keys().collect();
+        let keys = Keys {
+            source: &tree.source,
+            table,
+            keys,
+            roll,
+            is_modified: modified.contains(&fold(&declaration.name.text)),
+        };
+        let before = edits.len();
         warnings.extend(keys.refit(&mut edits));
+        if edits.len() > before {
+            keys.check_for_words()?;
+        }
     }
-    (edits, warnings)
+    Ok((edits, warnings))
 }
 
 /// The folded names of the tables that this file rolls with `plus:` or `on:`, whose rows may go past their die.
-fn rolled_with_modifiers(file: &File) -> BTreeSet<String> {
-    let modifies = |arguments: &[Argument]| {
-        arguments.iter().flat_map(|argument| &argument.name).any(|name| matches!(&*fold(&name.text), "plus" | "on"))
+fn rolled_with_modifiers(tree: &Tree) -> BTreeSet<String> {
+    let modifies = |part: SyntaxNode| {
+        let mut names = part.children().filter_map(|argument| argument.child(Rule::word));
+        part.rule() == Rule::bonus || names.any(|name| matches!(&*fold(name.text()), "plus" | "on"))
     };
     let mut names = BTreeSet::new();
-    for declaration in &file.declarations {
-        let mut note = |node: &Node| {
-            let name = match &node.kind {
-                NodeKind::Mention(call) if call.bonus.is_some() || modifies(&call.arguments) => fold(&call.title.text),
-                NodeKind::Call { name, arguments, .. } if modifies(arguments) => fold(&name.text),
-                _ => return,
-            };
-            names.insert(if matches!(&*name, "reroll" | "another") { fold(&declaration.name.text) } else { name });
-        };
-        if !matches!(declaration.kind, DeclarationKind::Test(_)) {
-            declaration.for_each_node(&mut |outermost| outermost.walk(&mut note));
+    for declaration in tree.root().children().filter(|node| Keyword::leading(node.text()) != Some(Keyword::Test)) {
+        let calls =
+            declaration.descendants().filter(|node| matches!(node.rule(), Rule::mention | Rule::call | Rule::field));
+        for call in calls.filter(|call| call.children().any(modifies)) {
+            let name = call.child(Rule::title).or(call.children().next());
+            let is_again = name.is_some_and(|name| matches!(&*fold(name.text()), "reroll" | "another"));
+            let name = if is_again { declaration.children().required().children().next() } else { name };
+            names.extend(name.map(|name| fold(&source::evened(name.text()))));
         }
     }
     names
@@ -62,16 +76,12 @@ impl Roll {
     /// `None` for dice such as `d6 * 10`, whose keys are meant to skip numbers.
     fn of(table: &Table) -> Option<Roll> {
         let Some(roll) = &table.roll else { return Some(Roll::Single(None)) };
-        let written = |number: &Node| match number.kind {
-            NodeKind::Number(Number::Whole(whole)) => Ok(whole),
-            _ => Err(()),
-        };
         let skips = |node: &Node| match &node.kind {
             NodeKind::Dice(dice) => matches!(dice.die, Die::Digits(_)),
             kind => matches!(kind, NodeKind::Arithmetic(Arithmetic::Multiply, ..)),
         };
         let plain = match &roll.kind {
-            NodeKind::Dice(dice) if dice.modifiers.is_empty() => dice.try_map(written).ok(),
+            NodeKind::Dice(dice) if dice.modifiers.is_empty() => dice.try_map(Node::written_whole).ok(),
             _ => None,
         };
         match plain {
@@ -88,6 +98,7 @@ impl Roll {
 struct Keys<'a> {
     source: &'a Source,
     table: &'a Table,
+    keys: Vec<(Key, Span)>,
     roll: Roll,
     is_modified: bool,
 }
@@ -133,8 +144,41 @@ impl Keys<'_> {
         Some(Diagnostic::of_kind(Kind::Warning, message).at(roll.span).help(help))
     }
 
+    /// Fails if a line that starts with a number looks more like the rest of the row above: "You meet", "2 ogres".
+    fn check_for_words(&self) -> Fallible<()> {
+        let rows = &self.table.rows;
+        let column = |span: Span| {
+            self.source.text[..span.start as usize]
+                .bytes()
+                .rev()
+                .take_while(|byte| !matches!(byte, b'\n' | b'\r'))
+                .count()
+        };
+        let words = |line: Option<Line<'_>>| line.map(|line| line.words.text.to_owned()).unwrap_or_default();
+        for (row, [(above, above_span), (key, span)]) in self.keys.array_windows().enumerate() {
+            let (opening, unfinished) = (words(rows.lines(row).next()), words(rows.lines(row).last()));
+            let reads_on = opening.starts_with(char::is_uppercase)
+                && !unfinished.ends_with(['.', '!', '?'])
+                && words(rows.lines(row + 1).next()).starts_with(char::is_lowercase);
+            let is_in_turn = above.bands().any(|band| band.to.checked_add(1) == Some(key.first().from));
+            let next_is_same = self.keys.get(row + 2).is_some_and(|(next, _)| next.first().from <= key.first().to);
+            let is_indented =
+                column(*span) > column(*above_span) + above_span.range().len().min(column(*above_span) + 1);
+            let has_no_stop = !self.source.slice(*span).ends_with(['.', ')', ':']);
+            if has_no_stop && (is_indented || reads_on) && (!is_in_turn || next_is_same) {
+                let number = self.source.slice(*span);
+                return Err(Diagnostic::new(format!("`{number}` could be a key, or part of the row above."))
+                    .at(*span)
+                    .help(format!(
+                        "If it is part of that row, join the two lines. If it is a key, write `{number}.`"
+                    )));
+            }
+        }
+        Ok(())
+    }
+
     fn all(&self) -> impl Iterator<Item = &Key> {
-        self.table.keys.iter().map(|(key, _)| key)
+        self.keys.iter().map(|(key, _)| key)
     }
 
     /// Whether keys that run over `keys` take in every total that is `wanted`, counting their open ends.
@@ -147,7 +191,7 @@ impl Keys<'_> {
     /// A band as a closed run of places. On a d66, 16 and 21 are neighbours, and on a d10 a last `0` is 10.
     fn places(&self, band: Band) -> Band {
         let (from, to) = (band.lower_end().unwrap_or(band.to), band.upper_end().unwrap_or(band.from));
-        let ends_in_nought = self.table.keys.len() > 1 && self.all().next().is_some_and(|key| key.first().from == 1);
+        let ends_in_nought = self.keys.len() > 1 && self.all().next().is_some_and(|key| key.first().from == 1);
         let place = |total: i64| match self.roll {
             Roll::Digits(_) => {
                 total.to_string().bytes().fold(0, |place, digit| place * 6 + i64::from(digit) - i64::from(b'1'))
@@ -165,18 +209,14 @@ impl Keys<'_> {
 
     /// Numbers the rows in order. Gives the last new number of the rows that started at or under `die_top`.
     fn rekey(&self, first: i64, die_top: i64, edits: &mut Vec<Edit>) -> i64 {
-        let style = Style::of(self.table.keys.iter().map(|(_, span)| self.source.slice(*span)));
+        let style = Style::of(self.keys.iter().map(|(_, span)| self.source.slice(*span)));
         let (mut from, mut top) = (first, 0);
-        for (row, (key, span)) in self.table.keys.iter().enumerate() {
+        for (row, (key, span)) in self.keys.iter().enumerate() {
             let count = key.bands().map(|band| width(self.places(band))).fold(0, i64::saturating_add);
             let (old, to) = (key.first(), from.saturating_add(count - 1));
             let new = Band {
                 from: if old.lower_end().is_none() && row == 0 { old.from } else { self.total_at(from) },
-                to: if old.upper_end().is_none() && row + 1 == self.table.keys.len() {
-                    old.to
-                } else {
-                    self.total_at(to)
-                },
+                to: if old.upper_end().is_none() && row + 1 == self.keys.len() { old.to } else { self.total_at(to) },
             };
             if !key.bands().eq([new]) {
                 edits.push((*span, style.key(new, self.source.slice(*span))));

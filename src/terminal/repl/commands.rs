@@ -62,12 +62,12 @@ impl Session {
             _ => None,
         });
         let mut rows = tables.flat_map(|(name, table)| {
-            (0..table.rows.len()).filter(|row| has_word(table.written(*row))).map(move |row| (name, table, row))
+            (0..table.rows.len()).filter(|row| has_word(&table.written(*row))).map(move |row| (name, table, row))
         });
         let shown = rows.by_ref().take(MOST_ROWS).map(|(name, table, row)| {
             vec![
                 styled(QUIET, &format!("{name} {}", table.key(row))),
-                clean(&one_line(table.written(row))).into_owned(),
+                clean(&one_line(&table.written(row))).into_owned(),
             ]
         });
         sections.push(terminal::columns(&shown.collect::<Vec<_>>(), 0));

@@ -8,7 +8,8 @@ pub mod sheet;
 pub mod text;
 
 use super::block::is_among;
-use crate::syntax::outline;
+use crate::source;
+use crate::syntax::{Keyword, Position, outline, starts_with_dice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -63,7 +64,7 @@ fn is_markdown(text: &str) -> bool {
 /// Whether `text` is in the language, and not a pasted table that happens to have a row such as "table lamp".
 pub fn is_tbl(name: &str, text: &str) -> bool {
     let extension = super::extension(name);
-    let lines = || text.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{feff}').trim());
+    let lines = || source::lines(text).map(source::trim);
     let is_closed = || {
         let mut from_head = lines().skip_while(|line| outline::head(line).is_none());
         from_head.any(|line| line.eq_ignore_ascii_case("end"))
@@ -73,8 +74,22 @@ pub fn is_tbl(name: &str, text: &str) -> bool {
     let is_code = outline::head(first).is_some() || outline::is_use(first);
     match extension.as_str() {
         // With a lower-case keyword on top, a missing `end` is a mistake to report.
-        "tbl" => is_code && first.starts_with(char::is_lowercase) || is_closed() || said.next_back() == Some("end"),
+        "tbl" if is_code && first.starts_with(char::is_lowercase) => true,
+        "tbl" => is_misspelt_head(first, lines()) || is_closed() || said.last() == Some("end"),
         "txt" | "" => (is_code || lines().any(|line| line.starts_with("table ") && line.contains(':'))) && is_closed(),
         _ => is_code && is_closed(),
     }
+}
+
+/// Whether a file's first line is like `tabel Foo`, and is not just a row such as "stable boy".
+fn is_misspelt_head<'a>(line: &str, mut lines: impl Iterator<Item = &'a str>) -> bool {
+    let Some((written, name)) = line.split_once(char::is_whitespace) else { return false };
+    let word = written.to_lowercase();
+    let is_near = |keyword: &&str| keyword.len() > 3 && strsim::osa_distance(&word, keyword) == 1;
+    Keyword::spellings(Position::Declaration).find(is_near).is_some_and(|keyword| {
+        let has_its_letters = word.len() == keyword.len() && keyword.chars().all(|letter| word.contains(letter));
+        let has_dice = name.split_once(':').is_some_and(|(_, roll)| starts_with_dice(roll.trim()));
+        let has_name = written == word && name.starts_with(char::is_uppercase);
+        has_its_letters || has_dice || has_name || lines.any(|line| line.eq_ignore_ascii_case("end"))
+    })
 }

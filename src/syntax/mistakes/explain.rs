@@ -1,13 +1,12 @@
 //! Words every syntax error. No rule of the grammar is ever named to a user.
 
-use super::grammar::Rule;
-use super::key::Key;
-use super::misplaced;
-use super::reader::{first_word, is_one_of, second_word};
-use super::scan::QUOTES;
 use crate::diagnostic::Diagnostic;
 use crate::name;
-use crate::source::Source;
+use crate::source::{self, Source};
+use crate::syntax::grammar::{QUOTES, Rule, starts_with_dice};
+use crate::syntax::key::Key;
+use crate::syntax::keyword::{Keyword, Position, first_word};
+use crate::syntax::misplaced;
 
 /// Habits from other languages: how each starts, and what to write here.
 const FOREIGN: [(&str, &str); 12] = [
@@ -33,48 +32,28 @@ const FOREIGN_WORDS: [(&[&str], &str); 5] = [
     (&["import", "include", "require"], "To take tables from another file, write `use \"other.tbl\"`."),
 ];
 
-/// How each kind of line goes, by its first word.
-const SHAPES: [(&str, &str); 20] = [
-    ("table", "table Name: 2d6"),
-    ("deck", "deck Name"),
-    ("proc", "proc light_torch(tries = 3)"),
-    ("var", "var torches = 6"),
-    ("stat", "stat speed = 30"),
-    ("effect", "effect soaked stacks each"),
-    ("test", "test \"what it shows\""),
-    ("use", "use \"treasure.tbl\""),
-    ("let", "let gold = 3d6"),
-    ("for", "for guest in range(1, 3)"),
-    ("while", "while torches > 0"),
-    ("if", "if d6 > 3 then say \"Hit!\""),
-    ("say", "say \"The door opens.\""),
-    ("refuse", "refuse \"There are no torches left.\""),
-    ("apply", "apply soaked(2) to target for 3 rounds"),
-    ("remove", "remove soaked(1) from target"),
-    ("pass", "pass 3 rounds"),
-    ("says", "says \"{amount} inches of mud\""),
-    ("modifies", "modifies speed by -amount"),
-    ("every", "every round"),
-];
-
 /// The error for `text`, which failed to parse as `rule` at `offset`.
 pub fn explain(source: &Source, rule: Rule, text: &str, offset: usize, expected: &[Rule]) -> Diagnostic {
     let (before, after) = text.split_at_checked(offset).unwrap_or((text, ""));
     if let Some((mistake, place)) = in_the_wrong_place(rule, text, before) {
         return mistake.at(source.span_of(place));
     }
-    let after = after.trim_start_matches([' ', '\t']);
+    let after = after.trim_start_matches(|mark| source::is_blank(mark) && !matches!(mark, '\n' | '\r'));
     let found = match first_word(after) {
         "" => after.split_at(after.chars().next().map_or(0, char::len_utf8)).0,
         word => word,
     };
-    let statement = before.rsplit(['\n', ';', '{']).next().unwrap_or(before);
-    let statement = text[before.len() - statement.len()..].trim_start();
-    let slip = Slip { before: before.trim_end(), after, found, statement, expected };
-    let (message, help) = slip.particular(rule).unwrap_or_else(|| slip.general());
+    let statement = before.rsplit(['\n', '\r', ';', '{']).next().unwrap_or(before);
+    let statement = text[before.len() - statement.len()..].trim_start_matches(source::is_blank);
+    let is_alone = source::trim(&after[found.len()..]).starts_with(['}', ';']) && std::ptr::eq(statement, after);
+    if let Some(mistake) = outside_block(found).filter(|_| is_alone) {
+        return mistake.at(source.span_of(found));
+    }
+    let stop = Stop { before: before.trim_end_matches(source::is_blank), after, found, statement, expected };
+    let (message, help) = stop.particular(rule).unwrap_or_else(|| stop.general());
     let place = match found.trim() {
         _ if foreign_word(first_word(statement)).is_some() => first_word(statement),
-        "" => slip.before.char_indices().last().map_or(found, |(start, _)| &slip.before[start..]),
+        "" => stop.before.char_indices().last().map_or(found, |(start, _)| &stop.before[start..]),
         _ => found,
     };
     Diagnostic::new(message).at(source.span_of(place)).help(help)
@@ -82,31 +61,32 @@ pub fn explain(source: &Source, rule: Rule, text: &str, offset: usize, expected:
 
 /// The error and its place, if `text`, which could be read as far as `before`, has a part that belongs elsewhere.
 fn in_the_wrong_place<'a>(rule: Rule, text: &'a str, before: &str) -> Option<(Diagnostic, &'a str)> {
-    if rule == Rule::effect_line && before.is_empty() {
+    if rule == Rule::lone_effect_line && before.is_empty() {
         return Some((misplaced::effect_line(text)?, first_word(text)));
     }
-    if rule == Rule::declaration && is_one_of(first_word(text), &["table", "deck"]) {
+    if rule == Rule::lone_head && matches!(Keyword::leading(text), Some(Keyword::Table | Keyword::Deck)) {
         let (table, rest) = text.split_once('(').filter(|(table, _)| !table.contains(':'))?;
         let dice = rest.split_once(')')?.0.trim();
-        return misplaced::starts_with_dice(dice)
-            .then(|| (misplaced::dice_as_parameter(Some(table.trim_end()), dice), dice));
+        return starts_with_dice(dice).then(|| (misplaced::dice_as_parameter(Some(table.trim_end()), dice), dice));
     }
     let open = before.rfind(['[', ']']).filter(|&at| before[at..].starts_with('['))?;
     let inside = text[open + 1..].split_once(']')?.0.trim();
     // A list in code may hold an `if`.
     let mistake =
-        misplaced::statement_in_brackets(inside).filter(|_| rule == Rule::row_text || first_word(inside) != "if");
+        misplaced::statement_in_brackets(inside).filter(|_| rule == Rule::lone_part || first_word(inside) != "if");
     Some((mistake?, inside))
 }
 
 /// The error for a line that stands outside every declaration.
 pub fn stray_line(line: &str) -> Diagnostic {
     let word = first_word(line);
-    let keywords =
-        ["table", "deck", "proc", "effect", "stat", "var", "test", "use", "title", "author", "source", "license"];
-    let help = if is_one_of(word, &keywords) {
+    if let Some(mistake) = outside_block(line).filter(|_| Keyword::named(word) == Some(Keyword::End)) {
+        return mistake;
+    }
+    let keywords = || Keyword::spellings(Position::Declaration).chain(Keyword::spellings(Position::File));
+    let help = if keywords().any(|keyword| keyword.eq_ignore_ascii_case(word)) {
         shape(word).unwrap_or_else(|| format!("Write it with a colon, as in `{word}: ...`."))
-    } else if let Some(help) = foreign_word(word).or_else(|| name::did_you_mean(word, keywords)) {
+    } else if let Some(help) = foreign_word(word).or_else(|| name::did_you_mean(word, keywords())) {
         help
     } else if Key::parse(line).is_some() {
         "Rows go between a line such as `table Name: d6` and a line that says `end`.".to_owned()
@@ -118,16 +98,41 @@ pub fn stray_line(line: &str) -> Diagnostic {
     Diagnostic::new("This line is outside every table and procedure.").help(help)
 }
 
+/// The error, if `line` starts with an `end` or an `else` that has no block.
+pub fn outside_block(line: &str) -> Option<Diagnostic> {
+    Some(match Keyword::leading(line)? {
+        Keyword::End => Diagnostic::new("This `end` has nothing to close.")
+            .help("Take it out. An `if ... then ...` that fits on one line needs no `end`."),
+        Keyword::Else => Diagnostic::new("This `else` belongs to no `if`.").help(
+            "`if ... then ... else ...` goes on one line. For several lines, put nothing after the condition, and finish with `end`.",
+        ),
+        _ => return None,
+    })
+}
+
+pub fn crowded_end() -> Diagnostic {
+    Diagnostic::new("`end` stands alone.")
+        .help("Put it on a line of its own, or after `;`. A one-line `if ... then ...` needs none.")
+}
+
 fn shape(word: &str) -> Option<String> {
-    let (_, example) = SHAPES.iter().find(|(start, _)| start.eq_ignore_ascii_case(word))?;
-    Some(format!("It goes like this: `{example}`."))
+    Some(format!("It goes like this: `{}`.", Keyword::named(word)?.example()?))
+}
+
+fn is_one_of(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|other| other.eq_ignore_ascii_case(word))
+}
+
+fn position(word: &str) -> Option<Position> {
+    Keyword::named(word).map(Keyword::position)
 }
 
 fn foreign_word(word: &str) -> Option<String> {
     FOREIGN_WORDS.iter().find(|(words, _)| is_one_of(word, words)).map(|(_, help)| (*help).to_owned())
 }
 
-struct Slip<'a> {
+/// Where reading stopped.
+struct Stop<'a> {
     before: &'a str,
     after: &'a str,
     /// The word or mark at which reading stopped.
@@ -137,7 +142,7 @@ struct Slip<'a> {
     expected: &'a [Rule],
 }
 
-impl Slip<'_> {
+impl Stop<'_> {
     fn expects(&self, rule: Rule) -> bool {
         self.expected.contains(&rule)
     }
@@ -146,7 +151,7 @@ impl Slip<'_> {
         self.before.rsplit(|mark: char| !mark.is_alphanumeric() && mark != '_').next().unwrap_or_default()
     }
 
-    /// The slips that people often make, each with its own fix.
+    /// The mistakes that people often make, each with its own fix.
     fn particular(&self, rule: Rule) -> Option<(String, String)> {
         let (found, opening) = (self.found, first_word(self.statement));
         let say = |message: &str, help: &str| Some((message.to_owned(), help.to_owned()));
@@ -162,12 +167,11 @@ impl Slip<'_> {
         {
             return does_not_belong(marks, help);
         }
-        if rule == Rule::effect_line
-            && self.before.is_empty()
-            && shape(opening).filter(|_| is_one_of(opening, &["says", "modifies", "every"])).is_none()
-        {
+        if rule == Rule::lone_effect_line && self.before.is_empty() && position(opening) != Some(Position::EffectLine) {
+            let lines: Vec<&str> = Keyword::spellings(Position::EffectLine).collect();
+            let (last, others) = lines.split_last()?;
             return say(
-                "An effect holds only `says`, `called`, `modifies`, `drains`, `hidden`, `every` and `when`.",
+                &format!("An effect holds only `{}` and `{last}`.", others.join("`, `")),
                 "Code goes inside one of the last two: `every round` or `when ended`, then the code, then `end`.",
             );
         }
@@ -180,7 +184,7 @@ impl Slip<'_> {
                 "Put a table's name inside, or write `\\[\\]` for the brackets themselves.",
             );
         }
-        if self.expects(Rule::title) || (rule == Rule::row_text && self.in_mention()) {
+        if self.expects(Rule::title) || (rule == Rule::lone_part && self.in_mention()) {
             return say(
                 "Square brackets roll on a table, and this does not read as a table's name.",
                 "Write `[Name]`, `[2 x Name]`, `[Name(size: 3)]` or `[this|that]`. For the brackets themselves, write `\\[` and `\\]`.",
@@ -201,13 +205,12 @@ impl Slip<'_> {
         if is_one_of(found, &[":", "do"]) && is_one_of(opening, &["if", "else", "for", "while", "proc", "effect"]) {
             return does_not_belong(found, "Take it out. The lines below belong to this one, down to its `end`.");
         }
-        if is_one_of(opening, &["end"]) || is_one_of(found, &["end"]) {
-            return say(
-                "`end` stands alone.",
-                "Put it on a line of its own, or after `;`. A one-line `if ... then ...` needs none.",
-            );
+        if [opening, found].map(Keyword::named).contains(&Some(Keyword::End)) {
+            let mistake = crowded_end();
+            return say(&mistake.message, mistake.help.as_ref()?);
         }
-        if is_one_of(found, &["if", "then", "else", "and", "or", "not", "in", "where"]) && self.expects(Rule::name) {
+        let is_reserved = position(found) == Some(Position::Reserved) || Keyword::named(found) == Some(Keyword::If);
+        if is_reserved && self.expects(Rule::name) {
             return Some((
                 format!("`{found}` is one of Tumble's own words, so it cannot be a name."),
                 "Choose another name.".to_owned(),
@@ -239,7 +242,9 @@ impl Slip<'_> {
             return None;
         }
         let joined = format!("{last}_{found}").to_lowercase();
-        let help = match second_word(self.statement) == last && is_one_of(opening, &["say", "refuse"]) {
+        let help = match first_word(self.statement[opening.len()..].trim_start()) == last
+            && is_one_of(opening, &["say", "refuse"])
+        {
             true => "If this is text, put it in quotation marks.".to_owned(),
             false => format!("If it is one name, write `{joined}`. If it is text, put it in quotation marks."),
         };
