@@ -22,11 +22,6 @@ pub trait Chance {
         roll_each(dice, self, tray)
     }
 
-    /// This source, if it is nothing but seeded luck, which a hot loop can then call directly.
-    fn random(&mut self) -> Option<&mut Random> {
-        None
-    }
-
     /// This source, if it follows every way that the dice can fall.
     fn branching(&mut self) -> Option<&mut dyn Branching> {
         None
@@ -60,10 +55,6 @@ impl Chance for Random {
             return roll_each(dice, self, tray);
         }
         unwatched::total(dice, self, &mut tray.values, &mut tray.budget)
-    }
-
-    fn random(&mut self) -> Option<&mut Random> {
-        Some(self)
     }
 }
 

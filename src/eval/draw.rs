@@ -7,7 +7,7 @@ use super::Machine;
 use super::record::Fell;
 use super::restriction::Restriction;
 use crate::diagnostic::{At, Diagnostic, Fallible};
-use crate::dice::{Branches, Dice, Die, Formula, Weights};
+use crate::dice::{Branches, Dice, Die, Formula, Weights, shows_nought_for_top};
 use crate::number::{Arithmetic, Number, overflow};
 use crate::program::definition::Callable;
 use crate::program::table::{Draw, Table};
@@ -179,10 +179,11 @@ fn showing(roll: &Formula, shown: &Formula, replaced: &mut usize) -> Formula {
     *replaced += usize::from(is_handful(roll));
     let mut inside = |part: &Formula| Arc::new(showing(part, shown, replaced));
     match (roll, shown) {
-        (
-            Formula::Roll(Dice { count: 1, die: Die::Sides(top @ (10 | 100 | 1000)), .. }),
-            Formula::Constant(Number::ZERO),
-        ) => Formula::Constant(Number::Whole(*top)),
+        (Formula::Roll(Dice { count: 1, die: Die::Sides(top), .. }), Formula::Constant(Number::ZERO))
+            if shows_nought_for_top(*top) =>
+        {
+            Formula::Constant(Number::Whole(*top))
+        }
         _ if is_handful(roll) => shown.clone(),
         (Formula::Unary(operator, operand), _) => Formula::Unary(*operator, inside(operand)),
         (Formula::Binary(operator, left, right), _) => Formula::Binary(*operator, inside(left), inside(right)),
