@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::source::{Source, Span};
 
-pub(crate) type Fallible<T> = Result<T, Diagnostic>;
+pub type Fallible<T> = Result<T, Diagnostic>;
 
 /// Why a command stopped, or a file was turned down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -25,10 +25,10 @@ pub enum Kind {
 
 /// Boxed, so that a `Fallible` costs little more than its value.
 #[derive(Clone, Debug)]
-pub(crate) struct Diagnostic(Box<Details>);
+pub struct Diagnostic(Box<Details>);
 
 #[derive(Clone, Debug)]
-pub(crate) struct Details {
+pub struct Details {
     pub kind: Kind,
     pub message: String,
     /// The places at fault, chief one first, each with a few words or none.
@@ -49,6 +49,10 @@ impl Diagnostic {
 
     pub fn new(message: impl Into<String>) -> Diagnostic {
         Diagnostic::of_kind(Kind::Mistake, message)
+    }
+
+    pub fn warning(message: impl Into<String>) -> Diagnostic {
+        Diagnostic::of_kind(Kind::Warning, message)
     }
 
     pub fn interrupted() -> Diagnostic {

@@ -3,8 +3,7 @@
 use crate::convert::import::{self, Reading};
 use crate::error::Error;
 use crate::limits;
-use crate::program::Item;
-use crate::session::{Conditions, Game};
+use crate::session::Game;
 use crate::source::{FileId, Source};
 use crate::syntax;
 use crate::world::saved::Saved;
@@ -12,7 +11,7 @@ use crate::world::saved::Saved;
 const FILE: &str = "fuzzed.tbl";
 /// A line that starts so is a comment in the file, and is also typed at the prompt.
 const PROMPT: &str = "#>";
-/// How many of a file's declarations, tests or commands are run.
+/// How many of a file's declarations or commands are run.
 const FEW: usize = 6;
 
 /// Reads `text` in every way that it could be meant.
@@ -33,12 +32,11 @@ pub fn parse(text: &str) {
 pub fn evaluate(text: &str) {
     let mut game = Game::with_files(1, &[(FILE, text)]).unwrap_or_else(|_| Game::new(1));
     let _ = game.check();
-    game.tests().take(FEW).for_each(|test| drop(game.run_test(test)));
-    let entries = game.first_file().into_iter().flat_map(|file| game.entries(file));
-    let callables = entries.filter(|entry| matches!(entry.item, Item::Callable(_)));
-    let names: Vec<String> = callables.take(FEW).map(|entry| entry.about.name.to_string()).collect();
+    game.test(1);
+    let items = game.list(false).files.into_iter().flat_map(|file| file.items);
+    let names: Vec<_> = items.filter(|item| item.usage.is_some()).take(FEW).map(|item| item.name).collect();
     let typed = text.lines().filter_map(|line| line.strip_prefix(PROMPT)).take(FEW);
-    for command in typed.chain(names.iter().map(String::as_str)) {
+    for command in typed.chain(names.iter().map(|name| &**name)) {
         run_both_ways(&mut game, command);
     }
     assert_reopens(&game);
@@ -93,7 +91,7 @@ fn assert_reopens(game: &Game) {
 /// Keeping the tree of rolls changes nothing else, though it is work, and so may reach a limit sooner.
 fn run_both_ways(game: &mut Game, command: &str) {
     let (before, mut untraced) = (saved(game), game.clone());
-    match (game.roll(command), untraced.roll_with(command, Conditions::default())) {
+    match (game.roll(command), untraced.roll_tracing(command, false)) {
         (Ok(traced), Ok(plain)) => {
             assert_eq!((traced.summary(), &traced.text), (plain.summary(), &plain.text));
             assert_eq!(saved(game), saved(&untraced));

@@ -35,11 +35,9 @@
 //! Commands from strangers are safe to run. They cannot reach the disk or the network, each one ends within the
 //! language's limits, and one that fails changes nothing. Their text is not escaped: do that for wherever you post it.
 //!
-//! Without the default `cli` feature, the library has no terminal or file-format dependencies.
+//! Without the default `cli` feature, the library touches no disk or terminal, and builds for WebAssembly.
 
 #![warn(missing_docs, private_interfaces, unnameable_types)]
-// Much of the core has no caller but the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // The parser that pest generates names this crate.
 extern crate alloc;
@@ -47,6 +45,7 @@ extern crate alloc;
 #[cfg(feature = "cli")]
 mod cli;
 mod convert;
+#[doc(hidden)]
 mod diagnostic;
 mod dice;
 mod duration;
@@ -59,7 +58,10 @@ mod name;
 mod number;
 mod odds;
 mod program;
-mod session;
+// What front ends are built on. It is not yet a promise to other crates.
+#[doc(hidden)]
+pub mod session;
+#[doc(hidden)]
 mod source;
 #[cfg(feature = "cli")]
 mod store;

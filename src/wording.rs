@@ -22,3 +22,14 @@ pub fn cropped(text: &str, room: usize, size: fn(char) -> usize) -> Cow<'_, str>
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Users' text with every control character but line breaks and tabs made visible, so that it stays text.
+#[inline]
+pub fn clean(text: &str) -> Cow<'_, str> {
+    // 0xC2 starts the C1 controls, among harmless letters.
+    let is_suspect = |byte: u8| ((byte < 0x20) & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7f) | (byte == 0xc2);
+    if !text.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(text.replace(|mark: char| mark.is_control() && mark != '\n' && mark != '\t', "\u{fffd}"))
+}

@@ -3,12 +3,9 @@
 use serde_json::json;
 
 use super::loading::Loading;
-use crate::program::definition::Callable;
-use crate::program::{Item, Module, Origin};
-use crate::session::{Entry, Game};
+use crate::session::{Description, FileCredits, Listing};
 use crate::terminal::failure::{self, Failure};
-use crate::terminal::listing::{listing, origin};
-use crate::terminal::{self};
+use crate::terminal::{self, listing};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -26,33 +23,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let mut game = arguments.loading.game(&arguments.paths, 0)?;
-    if arguments.paths.is_empty() {
-        game.load_library().iter().for_each(failure::print);
-    }
-    let is_wanted = |module: &&Module| arguments.paths.is_empty() || module.origin == Origin::User;
-    let modules: Vec<&Module> = game.modules().into_iter().filter(is_wanted).collect();
+    let catalogue = arguments.loading.game(&arguments.paths, 0)?.list(arguments.paths.is_empty());
+    catalogue.troubles.iter().for_each(failure::print);
     if arguments.json {
-        let entries = modules.iter().flat_map(|module| game.entries(module));
-        return Ok(terminal::print_json(&entries.map(|entry| as_json(&game, entry)).collect::<Vec<_>>())?);
+        return Ok(terminal::print_json(&catalogue.files.iter().flat_map(as_json).collect::<Vec<_>>())?);
     }
-    Ok(terminal::print(&listing(&game, &modules, |_| true))?)
+    Ok(terminal::print(&listing::catalogue(&catalogue))?)
 }
 
-fn as_json(game: &Game, Entry { module, item, about }: Entry) -> serde_json::Value {
-    let callable = if let Item::Callable(id) = item { game.program.callables.get(id) } else { None };
-    let table = callable.and_then(Callable::table);
-    json!({
-        "name": about.name,
-        "kind": game.program.noun(item),
-        "usage": callable.map(Callable::usage),
-        "die": table.and_then(|table| table.numbered()).map(|numbered| &numbered.written),
-        "rows": table.map(|table| table.rows.len()),
-        "help": about.help,
-        "file": module.location.name,
-        "origin": origin(module),
-        "author": module.credits.author,
-        "source": module.credits.source,
-        "license": module.credits.license,
+fn as_json(Listing { credits, items }: &Listing<Option<usize>>) -> impl Iterator<Item = serde_json::Value> {
+    let FileCredits { file, origin, author, source, license, .. } = credits;
+    items.iter().map(move |Description { name, kind, usage, die, rows, help, .. }| {
+        json!({
+            "name": name, "kind": kind, "usage": usage, "die": die, "rows": rows, "help": help,
+            "file": file, "origin": origin, "author": author, "source": source, "license": license,
+        })
     })
 }

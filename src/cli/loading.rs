@@ -1,13 +1,11 @@
 //! The flags that say which files a game starts with.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
-use crate::convert::import::Reading;
-use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::session::Game;
-use crate::store::disk::{self, Disk, OnFault};
+use crate::session::{Game, Reading};
+use crate::store::disk::Disk;
+use crate::terminal::failure;
 
 // Files to load beside any that a subcommand names. A doc comment would replace that subcommand's own help.
 #[derive(clap::Args, Default)]
@@ -18,7 +16,7 @@ pub struct Loading {
     #[command(flatten)]
     pub hints: Hints,
     #[arg(skip)]
-    pub on_fault: OnFault,
+    pub is_strict: bool,
 }
 
 // What settles an unsure reading of a file that is not a `.tbl`.
@@ -41,18 +39,17 @@ impl Hints {
 impl Loading {
     /// For a file that is being checked or passed on, in which no table may be faulty.
     pub fn strict(hints: Hints) -> Loading {
-        Loading { hints, on_fault: OnFault::Stop, ..Loading::default() }
+        Loading { hints, is_strict: true, ..Loading::default() }
     }
 
     /// A new game, with `first` and then these files loaded.
     pub fn game(&self, first: &[String], seed: u64) -> Result<Game, Error> {
-        let disk = Arc::new(Disk { reading: self.hints.reading(), on_fault: self.on_fault, ..Disk::default() });
-        let mut game = Game::reading(disk.clone(), seed);
-        game.load(disk::expand(&[first, &self.files].concat())?)?;
-        if (self.hints.die.is_some() || self.hints.column.is_some()) && !disk.has_converted.load(Ordering::Relaxed) {
-            let message = "`--die` and `--column` are only for pasted tables, and no such file was given.";
-            return Err(Diagnostic::new(message).help("To say what the dice show, use `--dice` or `--on`.").into());
-        }
-        Ok(game)
+        self.open(first, seed).map(|(game, _)| game)
+    }
+
+    /// The same, and the disk that it reads from.
+    pub fn open(&self, first: &[String], seed: u64) -> Result<(Game, Arc<Disk>), Error> {
+        let disk = Arc::new(Disk { is_strict: self.is_strict, tell: Some(failure::tell), ..Disk::default() });
+        Ok((disk.game(&[first, &self.files].concat(), self.hints.reading(), seed)?, disk))
     }
 }

@@ -4,18 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use super::loading::Loading;
+use super::output;
 use super::roll::parse_whole;
 use super::seed;
 use super::subject::Subject;
-use crate::diagnostic::{Diagnostic, Fallible, Kind};
-use crate::odds::Chart;
-use crate::session::{Game, Inquiry};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::session::{Chart, Game, Inquiry, Watcher};
 use crate::store::atomic;
 use crate::store::campaign::Campaign;
-use crate::terminal;
-use crate::terminal::chart;
 use crate::terminal::failure::{self, Failure};
-use crate::terminal::progress::with_progress;
+use crate::terminal::{self, chart, progress};
 
 /// How many lines a picture groups its numbers into.
 const PICTURE_LINES: usize = 40;
@@ -27,7 +25,7 @@ const PICTURE_LINES: usize = 40;
   tumble odds marsh.tbl weather +3
   tumble odds marsh.tbl mud --of self.speed --svg mud.svg")]
 pub struct Arguments {
-    /// A file, if you like, and then a table's name, dice or code. A file alone means its first table
+    /// A file, if you like, and then a table's name, dice or code. A file alone means what it opens with
     #[arg(value_name = "WHAT")]
     words: Vec<String>,
     #[command(flatten)]
@@ -53,6 +51,9 @@ pub struct Arguments {
     /// Save the chart as a picture too; `-` writes only the picture, to standard output
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
     svg: Option<PathBuf>,
+    /// Replace the picture if it is there already
+    #[arg(long, requires = "svg")]
+    force: bool,
     /// Write the chances as JSON
     #[arg(long)]
     json: bool,
@@ -60,51 +61,43 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let subject = Subject::of(&arguments.words);
-    let mut game = arguments.loading.game(subject.file.as_slice(), arguments.seed.unwrap_or_else(seed::fresh))?;
-    if subject.what.is_empty() && game.program.roots.is_empty() {
-        return Err(Failure::usage(
-            "Say what to give the odds of: dice such as `3d6`, a name from `tumble list`, or a file.",
-        ));
-    }
+    let (mut game, disk) =
+        arguments.loading.open(subject.file.as_slice(), arguments.seed.unwrap_or_else(seed::fresh))?;
+    subject
+        .require(&game, "Say what to give the odds of: dice such as `3d6`, a name from `tumble list`, or a file.")?;
     if let Some(path) = &arguments.campaign {
-        read_campaign(path, &mut game, &arguments.loading)?;
+        read_campaign(Campaign::at(path, &disk)?, &mut game)?;
     }
-    let ask = |what: &str, on| {
-        let inquiry = Inquiry { of: arguments.of.as_deref(), answers: &arguments.answers, on, ..Inquiry::default() };
-        with_progress(&game, what, inquiry)
-    };
-    let odds = ask(&subject.what, arguments.on)?;
-    let versus = arguments.vs.as_deref().map(|what| ask(what, None)).transpose()?;
+    let watcher = Watcher { progress: Some(progress::meter), ..Watcher::default() };
+    let inquiry = Inquiry { of: arguments.of.as_deref(), answers: &arguments.answers, on: arguments.on, watcher };
+    let odds = game.compare(&subject.what, arguments.vs.as_deref(), inquiry)?;
     if let Some(path) = &arguments.svg {
-        let picture = Chart::new(&odds, versus.as_ref(), PICTURE_LINES).svg();
+        let picture = Chart::new(&odds.0, odds.1.as_ref(), PICTURE_LINES).svg();
         if path.as_os_str() == "-" {
             return Ok(terminal::print(&picture)?);
         }
-        save(path, &picture)?;
+        save(path, &picture, arguments.force)?;
     }
-    if arguments.json {
-        return Ok(terminal::print_json(&odds.json(versus.as_ref()))?);
-    }
-    Ok(terminal::print(&chart::render(&odds, versus.as_ref()))?)
+    Ok(if arguments.json { terminal::print_json(&odds) } else { terminal::print(&chart::render(&odds)) }?)
 }
 
-fn read_campaign(path: &Path, game: &mut Game, loading: &Loading) -> Fallible<()> {
-    let mut campaign = Campaign::at(path)?;
-    if !path.exists() {
+fn read_campaign(mut campaign: Campaign, game: &mut Game) -> Fallible<()> {
+    if campaign.path.exists() {
+        let _turn = campaign.lock(&AtomicBool::new(false), terminal::note)?;
+        failure::tell(&campaign.open(game)?);
+    } else {
         let message = format!("{} does not exist, so these are the odds in a new campaign.", campaign.name());
-        failure::print(&Diagnostic::of_kind(Kind::Warning, message).into());
-        return Ok(());
+        failure::print(&Diagnostic::warning(message).into());
     }
-    let _turn = campaign.lock(&AtomicBool::new(false), terminal::note)?;
-    campaign.open(game, &loading.hints.reading())?.iter().for_each(failure::print);
     Ok(())
 }
 
-/// An earlier picture is replaced, but never a file of another kind: `--svg marsh.tbl 2d6` is an easy slip.
-fn save(path: &Path, picture: &str) -> Fallible<()> {
+/// Not even `--force` replaces a file of another kind: `--svg marsh.tbl 2d6` is an easy slip.
+fn save(path: &Path, picture: &str, force: bool) -> Fallible<()> {
     if path.is_file() && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
         return Err(Diagnostic::new(format!("{} is not a picture, so it was left as it is.", path.display()))
             .help("Follow `--svg` with a name for the picture, as in `--svg chart.svg`."));
     }
+    output::check_way_is_clear(path, force)?;
     atomic::write(path, picture.as_bytes())
 }

@@ -25,7 +25,7 @@ impl Output {
         if self.is_folder() {
             return Err(Diagnostic::new(format!("{} is a folder.", path.display())).help("Name a file in it.").into());
         }
-        self.check_way_is_clear(path)?;
+        check_way_is_clear(path, self.force)?;
         Ok(atomic::write(path, text.as_bytes())?)
     }
 
@@ -37,16 +37,16 @@ impl Output {
     /// Writes these files, each given as its name and its text, into the folder. If one is in the way, none is written.
     pub fn write_all(&self, files: &[(String, String)]) -> Result<(), Failure> {
         let folder = self.path.clone().unwrap_or_default();
-        files.iter().try_for_each(|(name, _)| self.check_way_is_clear(&folder.join(name)))?;
+        files.iter().try_for_each(|(name, _)| check_way_is_clear(&folder.join(name), self.force))?;
         std::fs::create_dir_all(&folder).map_err(|error| atomic::unwritable(&folder, &error))?;
         Ok(files.iter().try_for_each(|(name, text)| atomic::write(&folder.join(name), text.as_bytes()))?)
     }
+}
 
-    fn check_way_is_clear(&self, path: &Path) -> Fallible<()> {
-        if path.is_file() && !self.force {
-            let exists = Diagnostic::new(format!("{} already exists.", path.display()));
-            return Err(exists.help("Choose another name, or add `--force` to replace it."));
-        }
-        Ok(())
+pub fn check_way_is_clear(path: &Path, force: bool) -> Fallible<()> {
+    if path.is_file() && !force {
+        let exists = Diagnostic::new(format!("{} already exists.", path.display()));
+        return Err(exists.help("Choose another name, or add `--force` to replace it."));
     }
+    Ok(())
 }

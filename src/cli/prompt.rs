@@ -4,14 +4,15 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::loading::Loading;
-use super::roll::parse_whole;
+use super::roll::{parse_whole, style};
 use super::seed;
 use crate::diagnostic::Diagnostic;
-use crate::eval::Listed;
 use crate::name;
+use crate::session::{Options, Watcher};
 use crate::store::{campaign, disk};
 use crate::terminal::failure::Failure;
-use crate::terminal::repl;
+use crate::terminal::progress;
+use crate::terminal::repl::{self, Resumed};
 
 #[derive(clap::Args)]
 #[group(id = "prompt")]
@@ -43,17 +44,17 @@ pub struct Arguments {
 
 /// `definition` gives that of the whole command line, for suggesting a subcommand.
 pub fn run(arguments: Arguments, definition: fn() -> clap::Command) -> Result<(), Failure> {
-    check_for_a_slip(&arguments.paths, definition)?;
-    let game = arguments.loading.game(&arguments.paths, arguments.seed.unwrap_or_else(seed::fresh))?;
-    let is_live = io::stdin().is_terminal();
-    let campaign = if is_live && arguments.campaign.is_none() { Some(default_campaign()?) } else { arguments.campaign };
-    let options = repl::Options {
-        answers: Listed(arguments.answers.into()),
-        dice: arguments.dice,
-        explains: arguments.explain,
-        is_json: arguments.json,
+    check_paths(&arguments.paths, definition)?;
+    let (game, disk) = arguments.loading.open(&arguments.paths, arguments.seed.unwrap_or_else(seed::fresh))?;
+    let is_attended = io::stdin().is_terminal();
+    let resumed = match arguments.campaign {
+        Some(path) => Resumed::Named(path),
+        None if is_attended => Resumed::Usual(default_campaign()?),
+        None => Resumed::Nothing,
     };
-    repl::run(game, campaign.as_deref(), &arguments.loading.hints.reading(), options)
+    let watcher = Watcher { progress: Some(progress::meter), ..Watcher::default() };
+    let options = Options { answers: arguments.answers, is_attended, dice: arguments.dice, watcher };
+    repl::run(game, disk, resumed, options, style(arguments.json, arguments.explain))
 }
 
 fn default_campaign() -> Result<PathBuf, Diagnostic> {
@@ -65,7 +66,7 @@ fn default_campaign() -> Result<PathBuf, Diagnostic> {
 }
 
 /// `tumble d20` and `tumble rol d20` name no file, and a campaign is not a file of tables.
-fn check_for_a_slip(paths: &[String], definition: fn() -> clap::Command) -> Result<(), Failure> {
+fn check_paths(paths: &[String], definition: fn() -> clap::Command) -> Result<(), Failure> {
     if let Some(path) = paths.iter().find(|path| campaign::is_campaign(Path::new(path))) {
         return Err(Failure::Usage(format!("{path} is a campaign. To resume it, type `tumble --campaign {path}`.")));
     }

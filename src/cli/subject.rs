@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use crate::program::Command;
 use crate::session::Game;
 use crate::terminal::failure::Failure;
 
@@ -22,15 +21,9 @@ impl Subject {
         Subject { file, what: what.iter().map(|word| word.trim()).collect::<Vec<_>>().join(" ") }
     }
 
-    /// What to run: the words, or with a file alone its first table.
-    pub fn command(&self, game: &mut Game) -> Result<Command, Failure> {
-        match (self.what.is_empty(), game.program.roots.is_empty()) {
-            (true, true) => {
-                Err(Failure::usage("Say what to roll: dice such as `3d6`, a name from `tumble list`, or a file."))
-            }
-            (true, false) => Ok(game.first_table()?),
-            (false, _) => Ok(game.command(&self.what, false)?),
-        }
+    /// Fails with `advice` if there are no words, and `game` has no file to stand in for them.
+    pub fn require(&self, game: &Game, advice: &str) -> Result<(), Failure> {
+        if self.what.is_empty() && !game.has_files() { Err(Failure::Usage(advice.to_owned())) } else { Ok(()) }
     }
 }
 

@@ -5,11 +5,12 @@ use serde_json::json;
 use super::check::problems_as_json;
 use super::loading::Loading;
 use super::seed;
-use crate::diagnostic::Kind;
 use crate::error::Error;
+use crate::session::Verdict;
 use crate::store::disk;
 use crate::terminal::failure::{self, Failure};
 use crate::terminal::{self, BAD, GOOD, styled};
+use crate::wording::clean;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -27,7 +28,7 @@ pub struct Arguments {
     json: bool,
 }
 
-struct Verdict {
+struct Tested {
     file: String,
     /// `None` for a file that could not be loaded.
     test: Option<String>,
@@ -36,24 +37,24 @@ struct Verdict {
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let files = disk::expand(&arguments.paths)?;
-    let verdicts: Vec<Verdict> = files.into_iter().flat_map(|file| test_file(file, arguments.seed)).collect();
-    let failed = verdicts.iter().filter(|verdict| verdict.error.is_some()).count();
-    let passed = verdicts.len() - failed;
+    let tested: Vec<Tested> = files.into_iter().flat_map(|file| test_file(file, arguments.seed)).collect();
+    let failed = tested.iter().filter(|test| test.error.is_some()).count();
+    let passed = tested.len() - failed;
     if arguments.json {
-        let test = |Verdict { file, test, error }: &Verdict| {
+        let test = |Tested { file, test, error }: &Tested| {
             let problems: Vec<_> = error.iter().flat_map(problems_as_json).collect();
             json!({"file": file, "name": test, "passed": error.is_none(), "problems": problems})
         };
         terminal::print_json(
-            &json!({"passed": passed, "failed": failed, "tests": verdicts.iter().map(test).collect::<Vec<_>>()}),
+            &json!({"passed": passed, "failed": failed, "tests": tested.iter().map(test).collect::<Vec<_>>()}),
         )?;
     } else {
-        for Verdict { file, test, error } in &verdicts {
+        for Tested { file, test, error } in &tested {
             let Some(error) = error else { continue };
             terminal::print(&format!(
                 "{} {}\n",
                 styled(BAD, "FAILED"),
-                terminal::clean(&format!("{file}: {}", test.as_deref().unwrap_or("it does not load")))
+                clean(&format!("{file}: {}", test.as_deref().unwrap_or("it does not load")))
             ))?;
             failure::print(error);
         }
@@ -65,24 +66,11 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 }
 
 /// Each file is loaded alone, so that no test leans on a file that it does not use.
-fn test_file(file: String, seed: u64) -> Vec<Verdict> {
+fn test_file(file: String, seed: u64) -> Vec<Tested> {
     let game = match Loading::default().game(std::slice::from_ref(&file), seed) {
         Ok(game) => game,
-        Err(error) => return vec![Verdict { file, test: None, error: Some(error) }],
+        Err(error) => return vec![Tested { file, test: None, error: Some(error) }],
     };
-    let verdict = |test| Verdict {
-        file: file.clone(),
-        error: game.run_test(test).err().map(with_place),
-        test: Some(test.about.name.to_string()),
-    };
-    game.tests().map(verdict).collect()
-}
-
-/// A refusal is usually shown bare, but one that fails a test needs its place.
-fn with_place(mut error: Error) -> Error {
-    for problem in error.problems.iter_mut().filter(|problem| problem.kind == Kind::Refusal) {
-        (problem.kind, problem.message) = (Kind::Mistake, format!("This was refused: {}", problem.message));
-        problem.help = Some("If it should be, write `expect refusal from ...`.".to_owned());
-    }
-    error
+    let tested = |Verdict { name, error }| Tested { file: file.clone(), test: Some(name), error };
+    game.test(seed).into_iter().map(tested).collect()
 }

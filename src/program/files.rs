@@ -15,12 +15,18 @@ pub struct Location {
     pub name: String,
 }
 
+/// Somewhere that files can be read from.
 pub trait Files: Send + Sync {
     /// Finds a file that the user named, or one that the file `from` names in a `use`.
     fn locate(&self, path: &str, from: Option<&Location>) -> Fallible<Location>;
 
     /// The file as `.tbl` text.
     fn read(&self, location: &Location) -> Fallible<String>;
+
+    /// Whether a file that has been located is really there.
+    fn has(&self, location: &Location) -> bool {
+        self.read(location).is_ok()
+    }
 
     /// The files that come with Tumble: each one's name for `use`, and its text.
     fn bundled(&self) -> &'static [(&'static str, &'static str)] {
@@ -40,6 +46,7 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// Adds a file, or replaces it.
     pub fn insert(&mut self, path: &str, text: &str) {
         self.texts.insert(joined("", path), text.to_owned());
     }

@@ -1,7 +1,10 @@
 //! The tree of rolls behind a result, in words.
 
+use std::borrow::Cow;
+
 use crate::dice::{Face, Fate};
 use crate::eval::{Event, Step};
+use crate::wording::cropped;
 
 /// A line for each step, indented by its depth. It has no styles, and has not been cleaned.
 pub fn tree(steps: &[Step]) -> String {
@@ -36,9 +39,9 @@ pub fn dice_in_words(dice: &str, faces: &[Face], total: i64) -> String {
 fn opening(text: &str) -> String {
     const LONGEST: usize = 60;
     let line = text.lines().next().unwrap_or_default();
-    let kept = match line.char_indices().nth(LONGEST) {
-        Some((end, _)) => line[..end].rsplit_once(' ').map_or(&line[..end], |(words, _)| words),
-        None => line,
-    };
-    format!("{kept}{}", if kept.len() < text.len() { "…" } else { "" })
+    let line = if line.len() < text.len() { &format!("{line}…") } else { line };
+    match cropped(line, LONGEST + 1, |_| 1) {
+        Cow::Owned(cut) => cut.rsplit_once(' ').map_or(cut.clone(), |(words, _)| format!("{words}…")),
+        whole => whole.into_owned(),
+    }
 }

@@ -1,8 +1,9 @@
 //! The JSON shape of a result.
 
 use serde::Serialize;
+use serde_json::json;
 
-use super::{Outcome, Scalar};
+use super::outcome::{Outcome, Scalar};
 use crate::eval::Event;
 use crate::number::Number;
 
@@ -13,6 +14,8 @@ struct Shape<'a> {
     seed: u64,
     rolls: Vec<Roll<'a>>,
     effects: Vec<Effect<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    remarks: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -51,7 +54,14 @@ impl Serialize for Outcome {
             seconds: effect.seconds,
             text: &effect.words,
         });
-        Shape { text: &self.text, value: &self.value, seed: self.seed, rolls, effects: effects.collect() }
-            .serialize(serializer)
+        let (text, value, remarks) = (&self.text, &self.value, &self.remarks);
+        Shape { text, value, seed: self.seed, rolls, effects: effects.collect(), remarks }.serialize(serializer)
     }
+}
+
+/// The same, with all that a front end needs to lay it out.
+pub fn in_full<S: serde::Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::Error> {
+    let Outcome { steps, marks, draws, passage, absences, .. } = outcome;
+    json!({"result": outcome, "steps": steps, "marks": marks, "draws": draws, "passage": passage, "absences": absences})
+        .serialize(serializer)
 }

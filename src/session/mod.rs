@@ -1,95 +1,128 @@
-//! The one face that the command line, the REPL, the web page and embedders all call.
+//! The one face that every front end calls: a request in, and a reply out.
+//!
+//! Nothing here touches a disk or a terminal. Tables come in through [`Files`], and campaigns go out through
+//! [`Storage`]. A [`Session`] is a sitting at a [`Game`], with its undo, its log and the prompt's own commands.
 
-mod authoring;
-pub mod campaign;
-mod catalogue;
-pub mod changes;
-pub mod explain;
+mod assist;
+mod buttons;
+mod commands;
+mod conversion;
+mod explain;
+mod game;
+mod interview;
 mod json;
-mod odds;
+mod log;
+mod menu;
 mod outcome;
-mod reload;
-mod run;
-mod scales;
-pub mod status;
-mod testing;
-mod typed;
+mod play;
+mod real_dice;
+mod refresh;
+mod reply;
+mod script;
+mod storage;
+mod timeline;
 
 use std::sync::Arc;
 
-pub use catalogue::Entry;
-pub use odds::Inquiry;
-pub use outcome::{Outcome, Scalar};
-pub use reload::Edits;
-pub use run::{Conditions, Series};
+pub use assist::{Assistant, Token, highlight, starting};
+pub use buttons::{Buttons, Press, Pressed};
+pub use conversion::{Conversion, as_tbl, import, tidy};
+pub use explain::{dice_in_words, tree};
+pub use game::*;
+pub use interview::{Asked, Wanted};
+pub use menu::first_steps;
+pub use outcome::{Outcome, Scalar, Style};
+pub use reply::{Reply, Report};
+pub use script::{Entered, Script};
+pub use storage::{Edition, Nowhere, Storage};
 
-use crate::dice::Random;
+pub use crate::convert::import::{Reading, decode, not_text};
+pub use crate::diagnostic::{Details, Diagnostic};
 use crate::error::Error;
-use crate::program::{CallableId, Files, Memory, Program, Request};
-use crate::world::{World, deck};
+pub use crate::eval::{Event, HIDDEN, Step};
+pub use crate::odds::{Bar, Chart, Line, percent};
+pub use crate::program::{Files, Location, Memory};
+pub use crate::source::{FileId, Source, Span};
+pub use crate::world::MarkKind;
+pub use crate::world::saved::{Saved, SavedFile};
 
-/// Some tables and the state of a campaign. The bundled tables are always in reach.
-///
-/// A clone shares almost everything with its original, so it is a cheap way to keep a state to go back to.
-#[derive(Clone)]
-pub struct Game {
-    pub(crate) program: Arc<Program>,
-    pub(crate) world: World,
-    pub(crate) random: Random,
-    pub(crate) seed: u64,
-    /// The declarations typed at the prompt, in order.
-    pub(crate) typed: Vec<typed::Typed>,
-    set_aside: reload::SetAside,
-    pub(crate) scales: scales::Scales,
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Request {
+    /// Whatever is typed at the prompt. A command that was waiting for an answer is given up.
+    Command(String),
+    /// The answer to the last [`Reply::Asked`].
+    Answer(String),
 }
 
-impl Game {
-    /// A new campaign. The same seed and the same commands give the same results on every platform.
-    pub fn new(seed: u64) -> Game {
-        Game::reading(Arc::new(Memory::default()), seed)
-    }
+/// What holds for a whole sitting.
+#[derive(Default)]
+pub struct Options {
+    /// Answers to use before any are asked for.
+    pub answers: Vec<String>,
+    /// Whether somebody is there to be asked. If not, each question takes its default.
+    pub is_attended: bool,
+    /// Faces to use before random ones, from one command to the next.
+    pub dice: Vec<i64>,
+    pub watcher: Watcher,
+}
 
-    /// A new campaign with these files loaded, each given as its name and its `.tbl` text. They may `use` each other.
-    ///
-    /// # Errors
-    /// Every mistake in any of them.
-    pub fn with_files(seed: u64, files: &[(&str, &str)]) -> Result<Game, Error> {
-        let mut memory = Memory::default();
-        files.iter().for_each(|(name, text)| memory.insert(name, text));
-        let mut game = Game::reading(Arc::new(memory), seed);
-        game.load(files.iter().map(|(name, _)| (*name).to_owned()))?;
-        Ok(game)
-    }
+pub struct Session {
+    game: Game,
+    options: Options,
+    supplies: play::Supplies,
+    /// The command that is waiting for an answer.
+    waiting: Option<play::Play>,
+    timeline: timeline::Timeline,
+    log: Vec<log::Logged>,
+    seen: refresh::Seen,
+    /// The result that `:why` explains.
+    last: Option<Arc<Outcome>>,
+    /// The keys of the files asked for in this sitting, which `:new` keeps.
+    named: Vec<Arc<str>>,
+    /// Whether the GM types what every die shows.
+    has_real_dice: bool,
+}
 
-    pub(crate) fn reading(files: Arc<dyn Files>, seed: u64) -> Game {
-        let program = Arc::new(Program::new(files, crate::eval::builtins()));
-        let (typed, set_aside, scales) = Default::default();
-        Game { program, world: World::default(), random: Random::new(seed), seed, typed, set_aside, scales }
-    }
-
-    /// Loads all of these files, or none of them.
-    pub(crate) fn load(&mut self, paths: impl IntoIterator<Item = String>) -> Result<(), Error> {
-        self.request(paths.into_iter().map(Request::Path).collect())
-    }
-
-    fn request(&mut self, requests: Vec<Request>) -> Result<(), Error> {
-        if !requests.is_empty() {
-            self.set_program(self.program.with(&requests)?);
+impl Session {
+    pub fn new(game: Game, options: Options) -> Session {
+        Session {
+            supplies: play::Supplies::new(game.seed, &options),
+            waiting: None,
+            timeline: Default::default(),
+            log: Vec::new(),
+            seen: Default::default(),
+            last: None,
+            named: game.files().map(|file| file.key.clone()).collect(),
+            has_real_dice: false,
+            options,
+            game,
         }
-        Ok(())
     }
 
-    fn set_program(&mut self, program: Program) {
-        let old = std::mem::replace(&mut self.program, Arc::new(program));
-        self.realign_decks(|deck| old.table(deck).map(|table| table.rows.len()));
+    pub fn game(&self) -> &Game {
+        &self.game
     }
 
-    /// Finds each drawn row again, in case its deck has been edited.
-    fn realign_decks(&mut self, old_size: impl Fn(CallableId) -> Option<usize>) {
-        for (&id, drawn) in &mut self.world.decks {
-            if let Some(new) = self.program.table(id).and_then(|table| deck::realigned(drawn, table, old_size(id))) {
-                *drawn = Arc::new(new);
+    /// Does what is asked, wholly or not at all. A change is put in `storage` before there is a reply.
+    pub fn respond(&mut self, request: Request, storage: &mut dyn Storage) -> Result<Reply, Error> {
+        let reply = match (request, self.waiting.take()) {
+            (Request::Command(text), _) => match menu::read(&text, &self.game)? {
+                Some((command, rest)) => (command.run)(self, rest, storage),
+                None => self.play(self.new_play(&text), storage).map_err(|error| menu::with_colon(error, &text)),
+            },
+            (Request::Answer(answer), Some(mut play)) => {
+                play.answers.push(answer);
+                self.play(play, storage)
             }
-        }
+            (Request::Answer(_), None) => Err(Diagnostic::new("Nothing has been asked.").into()),
+        };
+        reply.map_err(menu::in_own_words)
+    }
+
+    /// Saves `game`, makes it the current one, and gives back the one that it replaces.
+    fn commit(&mut self, game: Game, storage: &mut dyn Storage) -> Result<Game, Error> {
+        storage.save(&game)?;
+        Ok(std::mem::replace(&mut self.game, game))
     }
 }

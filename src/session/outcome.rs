@@ -1,7 +1,8 @@
 //! What a command came to.
 
+use super::explain::tree;
 use crate::diagnostic::Fallible;
-use crate::eval::{Applied, Draw, Machine, Passage, Step, Summary};
+use crate::eval::{Applied, Draw, Event, Machine, Passage, Step, Summary};
 use crate::number::Number;
 use crate::program::Map;
 use crate::world::{Mark, Value};
@@ -22,7 +23,7 @@ pub struct Outcome {
     pub marks: Vec<Mark>,
     /// Every call on luck, in order.
     pub draws: Vec<Draw>,
-    /// The effects that it applied, summed for each creature.
+    /// The effects that it applied, stacked for each creature.
     pub effects: Vec<Applied>,
     /// The time that it passed, if any.
     pub passage: Option<Passage>,
@@ -30,6 +31,15 @@ pub struct Outcome {
     pub absences: Vec<String>,
     /// A line for each thing that the command did which whoever typed it may not expect, such as setting a maximum.
     pub remarks: Vec<String>,
+}
+
+/// How a result is printed where nobody is reading it aloud.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Plain,
+    /// With the tree of rolls.
+    Explained,
+    Json,
 }
 
 /// A simple value.
@@ -60,6 +70,25 @@ impl Outcome {
         let (text, value) = (machine.page.result().to_owned(), Scalar::of(machine.value()));
         let Summary { steps, marks, draws, effects, passage, absences, remarks } = machine.summary()?;
         Ok(Outcome { text, value, seed, steps, marks, draws, effects, passage, absences, remarks })
+    }
+
+    pub(super) fn has_rolls(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.event, Event::Dice { .. } | Event::Table { .. }))
+    }
+
+    /// Adds its lines to `page`.
+    #[doc(hidden)]
+    pub fn print(&self, style: Style, page: &mut String) {
+        if style == Style::Json {
+            return page.extend([&serde_json::to_string(self).unwrap_or_default(), "\n"]);
+        }
+        let summary = self.summary();
+        page.extend(
+            [&self.text].into_iter().chain(&summary).filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]),
+        );
+        if style == Style::Explained && !self.steps.is_empty() {
+            page.extend(["\n", &tree(&self.steps)]);
+        }
     }
 
     /// A line for each creature, such as `target: muddy, soaked for 6 rounds`, with what ran out in the time passed.

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Fallible};
 
@@ -36,10 +37,33 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     }
     draft.as_file_mut().write_all(contents)?;
     draft.as_file().sync_all()?;
-    draft.persist(&target)?;
+    // The file and its folder can both be written, so Windows denies this only while the file is open elsewhere.
+    let truly = |error: io::Error| match error.kind() {
+        io::ErrorKind::PermissionDenied if cfg!(windows) => io::ErrorKind::ResourceBusy.into(),
+        _ => error,
+    };
+    patiently(|| fs::rename(draft.path(), &target).map_err(truly))?;
+    draft.disable_cleanup(true);
     // This makes the new name last. Not every system can open or flush a folder, and the file is whole either way.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// Tries again for a moment while the file is in use. A virus scanner or a cloud drive soon lets go.
+pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for pause in [10, 40, 150, 300, 500].map(Duration::from_millis) {
+        match attempt() {
+            Err(error) if is_in_use(&error) => std::thread::sleep(pause),
+            settled => return settled,
+        }
+    }
+    attempt()
+}
+
+fn is_in_use(error: &io::Error) -> bool {
+    const SHARING_AND_LOCK_VIOLATIONS: [Option<i32>; 2] = [Some(32), Some(33)];
+    error.kind() == io::ErrorKind::ResourceBusy
+        || (cfg!(windows) && SHARING_AND_LOCK_VIOLATIONS.contains(&error.raw_os_error()))
 }
 
 /// The file that `path` leads to, which need not exist yet.
@@ -76,6 +100,7 @@ pub fn hidden_prefix(target: &Path) -> String {
 
 pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     let (cause, fix) = match error.kind() {
+        _ if is_in_use(error) => ("another program has it open".to_owned(), "Close it there, and try again."),
         io::ErrorKind::NotFound => ("its folder does not exist".to_owned(), "Make the folder, or choose another."),
         io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
             ("it or its folder is read-only".to_owned(), "Allow changes to it, or choose another place.")
@@ -87,4 +112,17 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
         _ => (error.to_string(), "Try again, or choose another place."),
     };
     Diagnostic::new(format!("{} could not be written: {cause}.", path.display())).help(fix)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_in_use_is_tried_again_and_then_reported_truly() {
+        let mut answers = [io::ErrorKind::ResourceBusy; 2].into_iter();
+        assert!(patiently(|| answers.next().map_or(Ok(()), |kind| Err(kind.into()))).is_ok());
+        let error = patiently::<()>(|| Err(io::ErrorKind::ResourceBusy.into())).unwrap_err();
+        assert!(unwritable(Path::new("a.json"), &error).message.ends_with("another program has it open."));
+    }
 }

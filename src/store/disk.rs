@@ -1,39 +1,56 @@
 //! Reads files from the disk, and knows the per-user folder.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::convert::import::{self, Purpose, Reading};
+use super::atomic;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::error::Error;
 use crate::limits;
 use crate::name;
-use crate::program::{Files, Location};
+use crate::session::{self, Files, Game, Location, News, Reading};
 
 /// What stands for standard input, in place of a file's name.
 pub const STANDARD_INPUT: &str = "-";
 
-/// What a faulty table does to a document whose other tables are mostly sound.
-#[derive(Clone, Copy, Default)]
-pub enum OnFault {
-    /// Nothing, until it is rolled.
-    #[default]
-    Wait,
-    Warn(fn(&Error)),
-    /// It stops the document loading, as it does in a `.tbl`.
-    Stop,
-}
-
 /// A location's key is the file's canonical path.
 #[derive(Default)]
 pub struct Disk {
-    /// How to read a file that is not in the language.
-    pub reading: Reading,
-    pub on_fault: OnFault,
-    /// Set once such a file has been read.
-    pub has_converted: AtomicBool,
+    /// Whether one faulty table stops a whole document loading, as it does in a `.tbl`.
+    pub is_strict: bool,
+    /// Is told what became of a file that is not in the language, when that is first read.
+    pub tell: Option<fn(&News)>,
+    pub readings: Mutex<Readings>,
+}
+
+/// The `--die` and `--column` for files that are not in the language.
+#[derive(Default)]
+pub struct Readings {
+    /// What each was first read with, by its key.
+    pub kept: HashMap<Arc<str>, Reading>,
+    next: Reading,
+}
+
+impl Disk {
+    /// A new game with these files and folders loaded, and any pasted tables among them read by `reading`.
+    pub fn game(self: &Arc<Self>, paths: &[String], reading: Reading, seed: u64) -> Result<Game, Error> {
+        let (mut game, has_hints) = (Game::reading(self.clone(), seed), reading != Reading::default());
+        self.readings().next = reading;
+        game.load(expand(paths)?)?;
+        self.readings().next = Reading::default();
+        if has_hints && self.readings().kept.is_empty() {
+            let message = "`--die` and `--column` are only for pasted tables, and no such file was given.";
+            return Err(Diagnostic::new(message).help("To say what the dice show, use `--dice` or `--on`.").into());
+        }
+        Ok(game)
+    }
+
+    pub(super) fn readings(&self) -> MutexGuard<'_, Readings> {
+        self.readings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Files for Disk {
@@ -49,21 +66,17 @@ impl Files for Disk {
     }
 
     fn read(&self, location: &Location) -> Fallible<String> {
-        let text = read_text(location)?;
-        if import::is_tbl(&location.name, &text) {
-            return Ok(text);
+        let mut readings = self.readings();
+        let reading = readings.kept.get(&location.key).unwrap_or(&readings.next).clone();
+        let (text, news) = session::as_tbl(&location.name, &read_saved(location)?, &reading, self.is_strict)?;
+        if let Some(news) = news.filter(|_| readings.kept.insert(location.key.clone(), reading).is_none()) {
+            self.tell.inspect(|tell| tell(&news));
         }
-        self.has_converted.store(true, Ordering::Relaxed);
-        let imported = import::import(&location.name, text, &self.reading, Purpose::Loading)?;
-        if let Some(fault) =
-            imported.fault().filter(|_| matches!(self.on_fault, OnFault::Stop) || !imported.is_mostly_sound())
-        {
-            return Err(fault);
-        }
-        if let (Some(warning), OnFault::Warn(warn)) = (imported.warning(), self.on_fault) {
-            warn(&warning.into());
-        }
-        Ok(imported.without_faults())
+        Ok(text)
+    }
+
+    fn has(&self, location: &Location) -> bool {
+        Path::new(&*location.key).exists()
     }
 
     fn installed(&self) -> Vec<(String, Location)> {
@@ -91,9 +104,20 @@ pub fn installed_folder() -> Option<PathBuf> {
     home().map(|home| home.join("tables"))
 }
 
-/// A file's own text, in whatever encoding it was saved.
-pub fn read_text(location: &Location) -> Fallible<String> {
-    import::decode(&location.name, &read_saved(location)?).map(import::unwrapped)
+/// A path as it is typed, or as a terminal writes one that is dropped on it.
+pub fn path_from(typed: &str) -> PathBuf {
+    let bare = typed.trim_matches(['"', '“', '”', '\'']);
+    let path = match (bare.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => PathBuf::from(bare),
+    };
+    if path.exists() { path } else { PathBuf::from(path.to_string_lossy().replace("\\ ", " ")) }
+}
+
+/// What is in the folder that was `typed`, with a `/` after each folder.
+pub fn names_in(typed: &str) -> Vec<String> {
+    let name = |path: &PathBuf| Some(path.file_name()?.to_str()?.to_owned() + if path.is_dir() { "/" } else { "" });
+    entries(&Path::new(".").join(path_from(typed))).iter().filter_map(name).collect()
 }
 
 /// A file's bytes.
@@ -101,7 +125,7 @@ pub fn read_saved(location: &Location) -> Fallible<Vec<u8>> {
     if *location.key == *STANDARD_INPUT {
         return read_bytes(io::stdin(), &location.name);
     }
-    let file = File::open(&*location.key).map_err(|error| unreadable(&location.name, &error))?;
+    let file = atomic::patiently(|| File::open(&*location.key)).map_err(|error| unreadable(&location.name, &error))?;
     read_bytes(file, &location.name)
 }
 
@@ -141,7 +165,7 @@ fn gather(folder: &Path, files: &mut Vec<String>) {
 }
 
 /// In order of name, so that results do not depend on the file system.
-pub fn entries(folder: &Path) -> Vec<PathBuf> {
+fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
@@ -162,7 +186,7 @@ fn location(path: &Path, name: String) -> Fallible<Location> {
         Err(_) if path.exists() => Ok(Location { key: path.to_string_lossy().into(), name }),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let file_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            let folder = atomic::folder_of(path);
             let neighbours: Vec<String> =
                 entries(folder).iter().filter(|other| is_tbl(other)).map(|other| file_name(other)).collect();
             Err(Diagnostic::new(format!("There is no file called {name}."))

@@ -5,8 +5,9 @@ use std::io;
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
-use crate::odds::{Bar, Chart, Line, Odds};
-use crate::terminal::{self, QUIET, STRONG, clean, styled};
+use crate::session::{Bar, Chart, Comparison, Line};
+use crate::terminal::{self, QUIET, STRONG, styled};
+use crate::wording::{clean, cropped};
 
 const COLOURS: [Style; 2] = [AnsiColor::Cyan.on_default(), AnsiColor::Yellow.on_default()];
 const GAP: usize = 2;
@@ -31,12 +32,12 @@ struct Layout {
     text: usize,
 }
 
-/// The chart of `odds`, beside `versus` if it is given, made to fit standard output.
-pub fn render(odds: &Odds, versus: Option<&Odds>) -> String {
+/// Made to fit standard output.
+pub fn render(Comparison(odds, versus): &Comparison) -> String {
     let screen = terminal::width_of(io::stdout());
     let height = screen.and(terminal_size::terminal_size()).map(|(_, height)| usize::from(height.0));
     // A d20 is never grouped, however small the screen.
-    let chart = Chart::new(odds, versus, height.map_or(40, |height| height.saturating_sub(8).clamp(20, 100)));
+    let chart = Chart::new(odds, versus.as_ref(), height.map_or(40, |height| height.saturating_sub(8).clamp(20, 100)));
     let mut layout = Layout::new(&chart, screen.unwrap_or(if versus.is_some() { 100 } else { 80 }));
     if screen.is_none() {
         layout.text = usize::MAX;
@@ -88,8 +89,8 @@ impl Layout {
             return format!("{title}\n{indent}{}\n", styled(QUIET, headings.trim_end()));
         };
         let width = headings.len() + self.bar;
-        let first = styled(COLOURS[0].bold(), &padded(&cropped(first, width), width));
-        let second = styled(COLOURS[1].bold(), &cropped(second, width));
+        let first = styled(COLOURS[0].bold(), &padded(&fitted(first, width), width));
+        let second = styled(COLOURS[1].bold(), &fitted(second, width));
         let headings = styled(QUIET, &(padded(&headings, width + GAP) + headings.trim_end()));
         format!("{indent}  {first}  {second}\n{indent}{headings}\n")
     }
@@ -99,7 +100,7 @@ impl Layout {
     }
 
     fn line(&self, line: &Line) -> String {
-        let label = cropped(&line.label, self.label);
+        let label = fitted(&line.label, self.label);
         let padding = " ".repeat(self.label.saturating_sub(display_width(&label)));
         let mut text = if self.labels_are_words { label + &padding } else { padding + &label };
         for (bar, colour) in line.bars.iter().zip(COLOURS) {
@@ -108,7 +109,7 @@ impl Layout {
             let blocks = if blocks.is_empty() { blocks } else { styled(colour, &blocks) };
             text.extend([&self.figures(|column| (column.figure)(bar)), "  ", &blocks, &padding]);
         }
-        text.extend(["  ", &cropped(&line.text, self.text)]);
+        text.extend(["  ", &fitted(&line.text, self.text)]);
         text.trim_end().to_owned() + "\n"
     }
 }
@@ -129,15 +130,6 @@ fn padded(text: &str, width: usize) -> String {
 }
 
 /// Users' text, cleaned and cut to one line of at most `width` cells.
-fn cropped(text: &str, width: usize) -> String {
-    let text = flattened(text);
-    if display_width(&text) <= width {
-        return text;
-    }
-    let mut used = 0;
-    let fits = |letter: &char| {
-        used += display_width(letter.encode_utf8(&mut [0; 4]));
-        used < width
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
+fn fitted(text: &str, width: usize) -> String {
+    cropped(&flattened(text), width, |letter| display_width(letter.encode_utf8(&mut [0; 4]))).into_owned()
 }

@@ -10,7 +10,9 @@ use miette::{
 
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::error::{Error, Place, Problem};
+use crate::session::News;
 use crate::terminal;
+use crate::wording::clean;
 
 pub enum Failure {
     /// A fault in the input, or a refusal.
@@ -24,10 +26,6 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn usage(message: &str) -> Failure {
-        Failure::Usage(message.to_owned())
-    }
-
     pub fn report(self) -> ExitCode {
         match self {
             Failure::Input(error) => print(&error),
@@ -64,6 +62,12 @@ impl From<io::Error> for Failure {
     }
 }
 
+/// Writes to standard error what there is to tell besides a result.
+pub fn tell(news: &News) {
+    news.notes.iter().for_each(|note| terminal::note(note));
+    news.troubles.iter().for_each(print);
+}
+
 /// Writes an error to standard error.
 pub fn print(error: &Error) {
     let is_coloured = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
@@ -74,7 +78,7 @@ pub fn print(error: &Error) {
     let mut text = String::new();
     for problem in &error.problems {
         if matches!(problem.kind, Kind::Refusal | Kind::Interrupted) {
-            text += &format!("{}\n", terminal::wrapped(&terminal::clean(&problem.message), io::stderr()));
+            text += &format!("{}\n", terminal::wrapped(&clean(&problem.message), io::stderr()));
         } else if handler.render_report(&mut text, &Shown::new(problem)).is_ok() && error.problems.len() > 1 {
             text.push('\n');
         }
@@ -88,7 +92,7 @@ pub fn print(error: &Error) {
 
 /// A problem as miette sees it. Its source is only the cropped lines at fault, one after another.
 #[derive(Debug, thiserror::Error)]
-#[error("{}", terminal::clean(&.problem.message))]
+#[error("{}", clean(&.problem.message))]
 struct Shown<'a> {
     problem: &'a Problem,
     text: String,
@@ -105,11 +109,10 @@ impl<'a> Shown<'a> {
         for (rank, place) in places {
             if shown.lines.last().is_none_or(|(_, last)| last.line != place.line || last.excerpt != place.excerpt) {
                 shown.lines.push((shown.text.len(), place));
-                shown.text += &format!("{}\n", terminal::clean(&place.excerpt));
+                shown.text += &format!("{}\n", clean(&place.excerpt));
             }
-            let offset = |end: usize| {
-                shown.lines.last().map_or(0, |(start, _)| *start) + terminal::clean(&place.excerpt[..end]).len()
-            };
+            let offset =
+                |end: usize| shown.lines.last().map_or(0, |(start, _)| *start) + clean(&place.excerpt[..end]).len();
             let words = (!place.label.is_empty()).then(|| place.label.clone());
             let label = if rank == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
             shown.labels.push(label(words, offset(place.marked.start)..offset(place.marked.end)));
@@ -125,7 +128,7 @@ impl miette::Diagnostic for Shown<'_> {
 
     fn help(&self) -> Option<Box<dyn std::fmt::Display + '_>> {
         let lines: Vec<String> = self.problem.help.iter().cloned().chain(self.problem.trail_in_words()).collect();
-        (!lines.is_empty()).then(|| Box::new(terminal::clean(&lines.join("\n")).into_owned()) as _)
+        (!lines.is_empty()).then(|| Box::new(clean(&lines.join("\n")).into_owned()) as _)
     }
 
     fn source_code(&self) -> Option<&dyn miette::SourceCode> {
@@ -148,7 +151,7 @@ impl miette::SourceCode for Shown<'_> {
         let (first, last) = (line_at(span.offset()), line_at(span.offset() + span.len()));
         let &(start, place) = self.lines.get(first).ok_or(MietteError::OutOfBounds)?;
         let end = self.lines.get(last + 1).map_or(self.text.len(), |(next, _)| *next);
-        let (name, data) = (terminal::clean(&place.file).into_owned(), &self.text.as_bytes()[start..end]);
+        let (name, data) = (clean(&place.file).into_owned(), &self.text.as_bytes()[start..end]);
         Ok(Box::new(MietteSpanContents::new_named(
             name,
             data,

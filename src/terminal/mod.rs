@@ -1,7 +1,6 @@
 //! Writing to a terminal: what is safe, how wide it is, and the few styles used.
 
 pub mod chart;
-pub mod description;
 pub mod failure;
 pub mod listing;
 pub mod progress;
@@ -12,21 +11,12 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use crate::wording::clean;
+
 pub const STRONG: Style = Style::new().bold();
 pub const QUIET: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
-
-/// Users' text with every control character but line breaks and tabs made visible, so that it stays text.
-#[inline]
-pub fn clean(text: &str) -> Cow<'_, str> {
-    // 0xC2 starts the C1 controls, among harmless letters.
-    let is_suspect = |byte: u8| ((byte < 0x20) & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7f) | (byte == 0xc2);
-    if !text.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
-        return Cow::Borrowed(text);
-    }
-    Cow::Owned(text.replace(|mark: char| mark.is_control() && mark != '\n' && mark != '\t', "\u{fffd}"))
-}
 
 /// Users' text, cleaned and styled.
 pub fn styled(style: Style, text: &str) -> String {
@@ -48,11 +38,11 @@ pub fn note(words: &str) {
 
 /// Writes one value as a line of JSON.
 pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
-    io::stdout().write_all(format!("{}\n", clean_json(&serde_json::to_string(value)?)).as_bytes())
+    print_results(&(serde_json::to_string(value)? + "\n"), true)
 }
 
 /// JSON with the control characters that it allows raw escaped too.
-pub fn clean_json(json: &str) -> Cow<'_, str> {
+fn clean_json(json: &str) -> Cow<'_, str> {
     if let Cow::Borrowed(_) = clean(json) {
         return Cow::Borrowed(json);
     }
@@ -60,6 +50,11 @@ pub fn clean_json(json: &str) -> Cow<'_, str> {
         if mark.is_control() && mark != '\n' { format!("\\u{:04x}", mark as u32) } else { mark.to_string() }
     };
     Cow::Owned(json.chars().map(escaped).collect())
+}
+
+/// Writes results, which have no styles and have not been cleaned.
+pub fn print_results(text: &str, is_json: bool) -> io::Result<()> {
+    io::stdout().write_all(if is_json { clean_json(text) } else { clean(text) }.as_bytes())
 }
 
 /// The width of the terminal that `stream` goes to, if it goes to one.

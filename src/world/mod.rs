@@ -4,6 +4,7 @@
 
 mod active;
 pub mod deck;
+#[doc(hidden)]
 pub mod saved;
 mod size;
 mod text;

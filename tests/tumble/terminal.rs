@@ -178,13 +178,12 @@ Then it rains.
 }
 
 #[test]
-fn pass_tells_what_ticked_and_ended_but_not_what_is_hidden() {
+fn pass_tells_what_ended_but_not_what_is_hidden() {
     let desk = Desk::with("marsh.tbl", TABLES);
     let mut terminal = Terminal::open(&desk, &["marsh.tbl"]);
     terminal.enter("apply burning for 2 rounds; apply doomed for 2 rounds");
     terminal.enter(":dice");
-    let expected =
-        "Time passes: 3 rounds. The clock is at 18 seconds.\n→ self: 2 damage, burning ticked 2 times, burning ended";
+    let expected = "Time passes: 3 rounds. The clock is at 18 seconds.\n→ self: 2 damage, burning ended";
     assert_eq!(terminal.enter("pass 3 rounds"), expected);
     assert!(terminal.enter(":why").contains("d13"));
 }

@@ -22,6 +22,7 @@ pub fn decode(name: &str, bytes: &[u8]) -> Fallible<String> {
     }
 }
 
+/// What to say of bytes that are not UTF-8.
 pub fn not_text(name: &str, line: usize) -> Diagnostic {
     Diagnostic::new(format!("{name} is not UTF-8 text, at line {line}."))
         .help("Open it, choose File > Save As, and pick the encoding UTF-8. In a spreadsheet, pick CSV UTF-8.")

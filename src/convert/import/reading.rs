@@ -6,7 +6,8 @@ use super::table::Table;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::syntax::key::Band;
 
-#[derive(Clone, Debug, Default)]
+/// Whatever it leaves out is worked out from the file.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reading {
     /// The dice to roll, or `none` for a list.
     pub die: Option<String>,

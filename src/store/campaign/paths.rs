@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::session::campaign::is_path;
+use crate::session::is_path;
 
 /// A file's key as it is saved: a path starts with `./` or `../`, unless it is on another drive.
 pub fn relative(key: &str, folder: &Path) -> String {

@@ -1,61 +1,56 @@
 //! Where lines come from: a GM at a terminal, or a pipe.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read, Stdin};
 
-use super::editor::{Editor, Purpose};
+use super::editor::{Editor, Line, Purpose};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
-use crate::session::Game;
+use crate::session::{Game, decode, not_text};
 use crate::source;
 use crate::store::disk;
 
 pub struct Console {
     /// `None` for a pipe, which the editor would cut short in the middle of a block.
-    editor: Option<Editor>,
+    pub editor: Option<Editor>,
+    pipe: BufReader<Stdin>,
     /// The rest of a paste, or of a block brought back from the history.
-    waiting: VecDeque<String>,
+    pub waiting: VecDeque<String>,
     /// How many lines have been given out.
     pub line_number: usize,
 }
 
-pub enum Line {
-    Text(String),
-    /// Ctrl-C.
-    Cancelled,
-    End,
-}
-
 impl Console {
-    pub fn terminal() -> Fallible<Console> {
-        Ok(Console { editor: Some(Editor::new()?), ..Console::pipe() })
+    pub fn new(is_live: bool) -> Fallible<Console> {
+        let (editor, pipe) = (is_live.then(Editor::new).transpose()?, BufReader::with_capacity(1 << 16, io::stdin()));
+        Ok(Console { editor, pipe, waiting: VecDeque::new(), line_number: 0 })
     }
 
-    pub fn pipe() -> Console {
-        Console { editor: None, waiting: VecDeque::new(), line_number: 0 }
-    }
-
-    /// Whether somebody is typing.
-    pub fn is_live(&self) -> bool {
-        self.editor.is_some()
-    }
-
-    /// Whether another line can be asked for without keeping the GM waiting.
-    pub fn has_more(&self) -> bool {
-        !self.is_live() || !self.waiting.is_empty()
-    }
-
-    pub fn drop_waiting(&mut self) {
-        self.waiting.clear();
+    /// Whether the next line has arrived already.
+    pub fn has_line(&self) -> bool {
+        !self.waiting.is_empty() || self.pipe.buffer().contains(&b'\n')
     }
 
     /// A line of a command. Names are completed from `game`.
     pub fn command_line(&mut self, game: &Game, goes_on: bool) -> Fallible<Line> {
-        while self.waiting.is_empty() {
-            let purpose = if goes_on { Purpose::RestOfBlock } else { Purpose::Command };
-            self.editor.iter_mut().for_each(|editor| editor.follow(game));
-            match self.read(if goes_on { ". " } else { "> " }, purpose)? {
-                Line::Text(text) => self.waiting.extend(text.split('\n').map(str::to_owned)),
+        self.editor.iter_mut().for_each(|editor| editor.follow(game));
+        if goes_on { self.line(". ", Purpose::RestOfBlock) } else { self.line("> ", Purpose::Command) }
+    }
+
+    /// A reply in the middle of a command, which is cancelled if none is given.
+    pub fn reply(&mut self, prompt: &str, options: &[String]) -> Fallible<String> {
+        // The rest of a paste answers nothing.
+        let line = match &mut self.editor {
+            Some(editor) => editor.read(prompt, Purpose::Reply(options.to_vec()))?,
+            None => self.line(prompt, Purpose::Command)?,
+        };
+        if let Line::Text(text) = line { Ok(source::even_out(text)) } else { Err(Diagnostic::interrupted()) }
+    }
+
+    fn line(&mut self, prompt: &str, purpose: Purpose) -> Fallible<Line> {
+        if self.waiting.is_empty() {
+            match if let Some(editor) = &mut self.editor { editor.read(prompt, purpose)? } else { self.read_piped()? } {
+                Line::Text(text) => self.waiting.extend(source::even_out(text).split('\n').map(str::to_owned)),
                 other => return Ok(other),
             }
         }
@@ -63,35 +58,18 @@ impl Console {
         Ok(self.waiting.pop_front().map_or(Line::End, Line::Text))
     }
 
-    /// A reply in the middle of a command, which is cancelled if none is given.
-    pub fn reply(&mut self, prompt: &str, options: &[String]) -> Fallible<String> {
-        self.line_number += 1;
-        match self.read(prompt, Purpose::Reply(options.to_vec()))? {
-            Line::Text(text) => Ok(text),
-            Line::Cancelled | Line::End => Err(Diagnostic::interrupted()),
-        }
-    }
-
-    pub fn remember(&mut self, command: &str) {
-        self.editor.iter_mut().for_each(|editor| editor.remember(command));
-    }
-
-    fn read(&mut self, prompt: &str, purpose: Purpose) -> Fallible<Line> {
-        let line = self.editor.as_mut().map_or_else(read_piped, |editor| editor.read(prompt, purpose))?;
-        Ok(if let Line::Text(text) = line { Line::Text(source::even_out(text)) } else { line })
-    }
-}
-
-fn read_piped() -> Fallible<Line> {
-    const NAME: &str = "A line of the input";
-    let mut line = String::new();
-    match io::stdin().lock().take(limits::FILE_BYTES as u64 + 1).read_line(&mut line) {
-        Ok(0) => Ok(Line::End),
-        Ok(length) if length > limits::FILE_BYTES => Err(limits::file_too_big(NAME)),
-        Ok(_) => Ok(Line::Text(line.trim_end_matches(['\n', '\r']).to_owned())),
-        Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-            Err(crate::convert::import::not_text("The input", 1))
-        }
-        Err(error) => Err(disk::unreadable(NAME, &error)),
+    fn read_piped(&mut self) -> Fallible<Line> {
+        const NAME: &str = "The input";
+        let (mut bytes, mut input) = (Vec::new(), (&mut self.pipe).take(limits::FILE_BYTES as u64 + 1));
+        let text = match input.read_until(b'\n', &mut bytes).map_err(|error| disk::unreadable(NAME, &error))? {
+            0 => return Ok(Line::End),
+            length if length > limits::FILE_BYTES => return Err(limits::file_too_big("A line of the input")),
+            // UTF-16 cannot be parted into lines before it is read.
+            _ if self.line_number == 0 && matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
+                decode(NAME, &disk::read_bytes(bytes.chain(&mut self.pipe), NAME)?)?
+            }
+            _ => String::from_utf8(bytes).map_err(|_| not_text(NAME, self.line_number + 1))?,
+        };
+        Ok(Line::Text(text.trim_end_matches(['\n', '\r']).to_owned()))
     }
 }

@@ -1,8 +1,9 @@
-//! Finds each table's row within a result, so that names can stand out and nested rows be indented.
+//! Parts a result at its tables' rows, so that names can stand out and nested rows be indented.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::eval::{Event, Step};
+use crate::session::{MarkKind, Outcome};
 
 /// Past this many rolls, nobody is reading the result aloud.
 const MOST_ROLLS: usize = 200;
@@ -17,17 +18,9 @@ pub struct Line<'t> {
     pub rest: &'t str,
 }
 
-struct Row {
-    step_depth: usize,
-    extent: Range<usize>,
-    /// Where to look for the next row inside it.
-    searched: usize,
-    depth: usize,
-}
-
-/// The lines of `text` that start at or after `from`.
-pub fn lines<'t>(text: &'t str, steps: &[Step], from: usize) -> Vec<Line<'t>> {
-    let rows = rows_set_apart(text, steps);
+/// The lines that start at or after `from`.
+pub fn lines(outcome: &Outcome, from: usize) -> Vec<Line<'_>> {
+    let (text, rows) = (&outcome.text, rows_set_apart(outcome));
     let mut cuts: Vec<usize> = rows.iter().flat_map(|(extent, _)| [extent.start, extent.end]).collect();
     cuts.extend([from, text.len()]);
     cuts.retain(|cut| *cut >= from);
@@ -47,25 +40,23 @@ pub fn lines<'t>(text: &'t str, steps: &[Step], from: usize) -> Vec<Line<'t>> {
 }
 
 /// The rows that read as whole sentences of their own, outermost first, each with its depth.
-fn rows_set_apart(text: &str, steps: &[Step]) -> Vec<(Range<usize>, usize)> {
-    let mut whole = Row { step_depth: 0, extent: 0..text.len(), searched: 0, depth: 0 };
-    let (mut open, mut apart): (Vec<Row>, _) = (Vec::new(), Vec::new());
-    let rolls = steps.iter().filter_map(|step| match &step.event {
-        Event::Table { text, .. } => Some((step.depth, text.trim())),
-        _ => None,
+fn rows_set_apart(Outcome { text, marks, steps, .. }: &Outcome) -> Vec<(Range<usize>, usize)> {
+    let rolls = marks.iter().filter_map(|mark| {
+        let (MarkKind::Roll { step }, words) = (&mark.kind, text.get(mark.range.clone())?);
+        let start = mark.range.end - words.trim_start().len();
+        Some((start..start + words.trim().len(), steps.get(*step)?.depth)).filter(|(extent, _)| !extent.is_empty())
     });
-    for (step_depth, words) in rolls.take(MOST_ROLLS) {
-        while open.pop_if(|row| row.step_depth >= step_depth).is_some() {}
-        let outer = open.last_mut().unwrap_or(&mut whole);
-        let found = text[outer.searched..outer.extent.end].find(words).map(|start| outer.searched + start);
-        let extent = found.map_or(0..0, |start| start..start + words.len());
-        let (mut depth, is_nested) = (outer.depth, step_depth > 0 && extent.start > outer.extent.start);
-        outer.searched = outer.searched.max(extent.end);
-        if !extent.is_empty() && stands_alone(&text[..extent.start], words, &text[extent.end..]) {
-            depth += usize::from(is_nested);
+    let mut rolls: Vec<(Range<usize>, usize)> = rolls.collect();
+    rolls.sort_by_key(|(extent, step_depth)| (extent.start, Reverse(extent.end), *step_depth));
+    let (mut open, mut apart): (Vec<(Range<usize>, usize)>, _) = (Vec::new(), Vec::new());
+    for (extent, step_depth) in rolls.into_iter().take(MOST_ROLLS) {
+        while open.pop_if(|(outer, _)| outer.end < extent.end).is_some() {}
+        let (outer_start, mut depth) = open.last().map_or((0, 0), |(outer, depth)| (outer.start, *depth));
+        if stands_alone(&text[..extent.start], &text[extent.clone()], &text[extent.end..]) {
+            depth += usize::from(step_depth > 0 && extent.start > outer_start);
             apart.push((extent.clone(), depth));
         }
-        open.push(Row { step_depth, searched: extent.start, extent, depth });
+        open.push((extent, depth));
     }
     apart
 }

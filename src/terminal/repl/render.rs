@@ -1,27 +1,41 @@
-//! A result, laid out to be read aloud: the words, then the dice quietly, then the effects.
+//! Replies, for a screen. A result is laid out to be read aloud: the words, then the dice quietly, then the effects.
 
 use anstyle::{AnsiColor, Style};
 
 use super::layout::{self, Line};
-use super::status::{standing_in_words, stat_in_words};
-use crate::eval::{Event, HIDDEN, Passage, Step};
-use crate::program::Map;
-use crate::session::changes::Standing;
-use crate::session::{Game, Outcome, explain};
-use crate::terminal::{self, QUIET, STRONG, clean, styled};
+use crate::session::{self, Asked, EffectLine, Event, HIDDEN, Reply, Report, Standing, Status, Step, Wanted};
+use crate::terminal::{self, QUIET, STRONG, chart, listing, styled};
+use crate::wording::{clean, counted};
 
-pub const NAME: Style = AnsiColor::Cyan.on_default().bold();
-pub const EFFECT: Style = AnsiColor::Yellow.on_default();
+const NAME: Style = AnsiColor::Cyan.on_default().bold();
+const EFFECT: Style = AnsiColor::Yellow.on_default();
 /// A no-break space, which loaded text never has.
 const GLUE: &str = "\u{a0}";
 
+/// `heard` is the start of the result, which was shown to lead up to a question.
+pub fn reply(reply: &Reply, heard: &str) -> String {
+    match reply {
+        Reply::Rolled(report) => result(report, heard),
+        Reply::Asked(asked) => question(asked, heard),
+        Reply::Said(words) => words.lines().map(said).collect(),
+        Reply::Status(it) => status(it),
+        Reply::Explained(steps) => terminal::wrapped(&clean(&session::tree(steps)), std::io::stdout()),
+        Reply::Listed(catalogue) => listing::catalogue(catalogue),
+        Reply::Shown(files) => listing::in_full(files),
+        Reply::Odds(odds) => chart::render(odds),
+        Reply::Log(markdown) => markdown.clone(),
+        Reply::Help { examples, commands } => help(examples, commands),
+        Reply::Quit => String::new(),
+    }
+}
+
 /// One line of cleaned text, indented and wrapped to the terminal, with its line break.
-pub fn wrapped(line: &str, indent: usize) -> String {
+fn wrapped(line: &str, indent: usize) -> String {
     hanging(line, indent, indent)
 }
 
 /// As [`wrapped`], with another indent for all but the first line.
-pub fn hanging(line: &str, first: usize, others: usize) -> String {
+fn hanging(line: &str, first: usize, others: usize) -> String {
     with_margins(line, &" ".repeat(first), &" ".repeat(others))
 }
 
@@ -34,7 +48,7 @@ fn with_margins(line: &str, first: &str, others: &str) -> String {
 }
 
 /// Keeps a short phrase on one line when it is wrapped.
-pub fn glued(phrase: &str) -> String {
+fn glued(phrase: &str) -> String {
     const LONGEST: usize = 28;
     if phrase.len() <= LONGEST { phrase.replace(' ', GLUE) } else { phrase.to_owned() }
 }
@@ -44,29 +58,65 @@ pub fn said(words: &str) -> String {
     wrapped(&styled(QUIET, words), 0)
 }
 
-/// Prints in the middle of a command. If that fails, so will printing its result.
-pub fn aside(text: &str) {
-    let _ = terminal::print(text);
+fn help(examples: &[(String, &str)], commands: &[(String, &str)]) -> String {
+    let rows = |rows: &[(String, &str)]| {
+        let row = |(typed, meaning): &(String, &str)| vec![styled(STRONG, typed), (*meaning).to_owned()];
+        terminal::columns(&rows.iter().map(row).collect::<Vec<_>>(), 2)
+    };
+    if examples.is_empty() {
+        return rows(commands);
+    }
+    let keys = said("Tab completes names. Ctrl-C cancels, and changes nothing.");
+    [wrapped("Type what to roll:", 0), rows(examples), wrapped("Or a command:", 0), rows(commands), keys].concat()
 }
 
-pub use crate::wording::counted;
-
-/// `heard` is the start of the text, if that has been shown already.
-pub fn result(outcome: &Outcome, heard: &str, game: &Game) -> String {
-    const LONGEST_HEADLINE: usize = 40;
-    let from = if outcome.text.starts_with(heard) { heard.len() } else { 0 };
-    let words = match &layout::lines(&outcome.text, &outcome.steps, from)[..] {
-        [Line { name: "", rest, .. }] if rest.len() <= LONGEST_HEADLINE && !rest.ends_with('.') => {
-            wrapped(&styled(NAME, rest), 0)
-        }
-        lines => lines.iter().map(|line| wrapped(&line_in_words(line), 2 * line.depth)).collect(),
+/// All that comes before the answer's own prompt.
+fn question(asked: &Asked, heard: &str) -> String {
+    let new = asked.said.strip_prefix(heard).map_or("", |new| new.strip_prefix('\n').unwrap_or(new));
+    let lead: String = new.lines().map(|line| wrapped(&clean(line), 0)).collect();
+    let option = |(index, option): (usize, &String)| {
+        let number = (asked.wanted == Wanted::Choice).then(|| (index + 1).to_string());
+        number.into_iter().chain([clean(option).into_owned()]).collect()
     };
-    let passage = outcome.passage.as_ref();
-    let time = passage.map(|passage| {
-        let clock = game.world.clock().in_words(game.world.round_seconds);
-        said(&format!("Time passes: {}. The clock is at {clock}.", passage.length))
-    });
-    [time.unwrap_or_default(), words, dice(&outcome.steps), effects(outcome, passage, game)].concat()
+    let options: Vec<_> = asked.options.iter().enumerate().map(option).collect();
+    lead + &match (&asked.complaint, asked.wanted) {
+        (Some(complaint), Wanted::Dice) => said(&format!("{complaint} Enter rolls for you, and Ctrl-C cancels.")),
+        (Some(complaint), _) => wrapped(&clean(complaint), 0),
+        (None, Wanted::Dice) => String::new(),
+        (None, Wanted::YesOrNo) => wrapped(&styled(STRONG, &asked.text), 0),
+        (None, _) => wrapped(&styled(STRONG, &asked.text), 0) + &terminal::columns(&options, 2),
+    }
+}
+
+fn result(Report { outcome, clock, affected, changed, declared }: &Report, heard: &str) -> String {
+    const LONGEST_HEADLINE: usize = 40;
+    let passed = outcome.passage.iter().zip(clock);
+    let mut text: String = passed
+        .map(|(passage, clock)| said(&format!("Time passes: {}. The clock is at {clock}.", passage.length)))
+        .collect();
+    match &layout::lines(outcome, if outcome.text.starts_with(heard) { heard.len() } else { 0 })[..] {
+        [Line { name: "", rest, .. }] if rest.len() <= LONGEST_HEADLINE && !rest.ends_with('.') => {
+            text += &wrapped(&styled(NAME, rest), 0);
+        }
+        lines => text.extend(lines.iter().map(|line| wrapped(&line_in_words(line), 2 * line.depth))),
+    }
+    text += &dice(&outcome.steps);
+    for Standing { name, stats, effects, .. } in affected {
+        let effects: Vec<&str> = effects.iter().map(|effect| effect.words.as_str()).collect();
+        let mut line = format!("{} {}", styled(STRONG, &format!("{name}:")), styled(EFFECT, &effects.join(", ")));
+        line.extend(stats.iter().map(|stat| styled(QUIET, &format!(" · {}", glued(&stat.to_string())))));
+        text += &with_margins(&line, "→ ", "  ");
+    }
+    text.extend(outcome.absences.iter().chain(&outcome.remarks).map(|line| said(line)));
+    for standing in changed {
+        let name = styled(STRONG, &format!("{} now:", standing.name));
+        text += &with_margins(&format!("{name} {}", clean(&standing.to_string())), "→ ", "  ");
+    }
+    match declared.len() {
+        0 => text,
+        1..=3 => text + &said(&format!("Added {}.", declared.join(", "))),
+        count => text + &said(&format!("Added {}.", counted(count, "declaration"))),
+    }
 }
 
 fn line_in_words(line: &Line) -> String {
@@ -90,7 +140,7 @@ fn dice(steps: &[Step]) -> String {
             Event::Dice { dice, faces, total } => {
                 let faces = if faces.len() > MOST_FACES { &[] } else { &faces[..] };
                 let parts = line.map(|line| &mut lines[line].1).filter(|parts| parts.len() <= MOST_PARTS);
-                parts.into_iter().for_each(|parts| parts.push(glued(&explain::dice_in_words(dice, faces, *total))));
+                parts.into_iter().for_each(|parts| parts.push(glued(&session::dice_in_words(dice, faces, *total))));
                 continue;
             }
             _ => continue,
@@ -120,55 +170,29 @@ fn quietly(line: &str, depth: usize) -> String {
         .collect()
 }
 
-/// A line for each creature: what ticked, what was applied, what ended, and how that leaves it.
-fn effects(outcome: &Outcome, passage: Option<&Passage>, game: &Game) -> String {
-    // Two creatures may share a name. What time did is told by name alone, so it goes with the first of them.
-    let mut lines: Map<_, Vec<String>> = Map::default();
-    let mut first_called = Map::default();
-    for effect in &outcome.effects {
-        first_called.entry(&effect.on).or_insert(effect.creature);
-        lines.entry((&effect.on, Some(effect.creature))).or_default().push(effect.words.clone());
-    }
-    let often = |count: u64| if count == 1 { "once".to_owned() } else { format!("{count} times") };
-    let ticked = passage.iter().flat_map(|passage| &passage.ticked);
-    let ticked = ticked.map(|(on, name, count)| (on, format!("{name} ticked {}", often(*count))));
-    let ended = passage.iter().flat_map(|passage| &passage.ended).map(|(on, name)| (on, format!("{name} ended")));
-    for (on, words) in ticked.chain(ended) {
-        lines.entry((on, first_called.get(on).copied())).or_default().push(words.replace('_', " "));
-    }
-    let status = std::cell::LazyCell::new(|| game.status());
-    let line = |((on, who), words): ((&std::sync::Arc<str>, Option<crate::world::CreatureId>), Vec<String>)| {
-        let stats = who.filter(|who| !who.is_stand_in()).into_iter().flat_map(|who| status.stats(who));
-        let changed = stats.filter(|stat| stat.is_always_shown && stat.base.is_some());
-        let standing: String = changed.map(|stat| styled(QUIET, &format!(" · {}", stat_in_words(&stat)))).collect();
-        let words = format!("{} {}{standing}", styled(STRONG, &format!("{on}:")), styled(EFFECT, &words.join(", ")));
-        with_margins(&words, "→ ", "  ")
-    };
-    lines.into_iter().map(line).collect()
+fn status(Status { creatures, variables, decks, clock }: &Status) -> String {
+    let nobody = creatures.is_empty().then(|| said("There are no creatures yet. Make one: `al = creature(\"Al\")`."));
+    let variables = variables.iter().map(|(name, value)| format!("{name} = {value}"));
+    let decks = decks.iter().map(|(name, left, size)| format!("{name}: {left} of {size} left"));
+    let rest = variables.chain(decks).chain(clock.iter().map(|clock| format!("The clock is at {clock}.")));
+    creatures.iter().map(creature).chain(nobody).chain(rest.map(|line| hanging(&styled(QUIET, &line), 0, 4))).collect()
 }
 
-/// Confirms healing and changes of stats, which print nothing themselves.
-pub fn changes(outcome: &Outcome, standings: &[Standing]) -> String {
-    let line = |standing: &Standing| {
-        let name = styled(STRONG, &format!("{} now:", standing.name));
-        with_margins(&format!("{name} {}", clean(&standing_in_words(standing))), "→ ", "  ")
-    };
-    outcome
-        .absences
-        .iter()
-        .chain(&outcome.remarks)
-        .map(|absence| said(absence))
-        .chain(standings.iter().map(line))
-        .collect()
+fn creature(Standing { name, roles, stats, effects, undeclared }: &Standing) -> String {
+    let roles = if roles.is_empty() { String::new() } else { styled(QUIET, &format!(" ({})", roles.join(", "))) };
+    let stats: Vec<String> = stats.iter().map(|stat| glued(&stat.to_string())).collect();
+    let heading = format!("{}{roles}  {}", styled(NAME, name), clean(&stats.join(" · ")));
+    let idle = format!("{} not declared just now; see `:status all`", counted(*undeclared, "effect"));
+    let lines = effects.iter().map(effect).chain((*undeclared > 0).then(|| styled(QUIET, &idle)));
+    lines.fold(hanging(heading.trim_end(), 0, 4), |text, line| text + &hanging(&line, 2, 4))
 }
 
-/// Confirms the declarations that a command added, which print nothing themselves.
-pub fn declared(before: &Game, after: &Game) -> String {
-    let old: std::collections::HashSet<_> = before.declarations().map(|typed| typed.0.as_ptr()).collect();
-    let new = after.declarations().filter(|typed| typed.name().is_some() && !old.contains(&typed.0.as_ptr()));
-    match &new.map(|typed| typed.title()).collect::<Vec<_>>()[..] {
-        [] => String::new(),
-        names @ ([_] | [_, _] | [_, _, _]) => said(&format!("Added {}.", names.join(", "))),
-        names => said(&format!("Added {}.", counted(names.len(), "declaration"))),
-    }
+fn effect(effect: &EffectLine) -> String {
+    let notes = [
+        effect.time_left.as_ref().map(|left| format!(", {left} left")),
+        effect.next_change.as_ref().map(|change| format!("; {change}")),
+        effect.is_hidden.then(|| " (hidden)".to_owned()),
+        effect.is_idle.then(|| " (not declared, so it does nothing)".to_owned()),
+    ];
+    styled(EFFECT, &effect.words) + &notes.into_iter().flatten().collect::<String>()
 }

@@ -4,11 +4,11 @@
 
 use std::cell::RefCell;
 
-use super::Session;
+use crate::session::Buttons;
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
+    static BUTTONS: RefCell<Option<Buttons>> = const { RefCell::new(None) };
 }
 
 /// Makes the buffer `length` bytes long, keeping what is in it, and gives its address.
@@ -24,7 +24,7 @@ extern "C" fn tumble_buffer(length: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 extern "C" fn tumble_respond() -> usize {
     BUFFER.with_borrow_mut(|buffer| {
-        let reply = SESSION.with_borrow_mut(|session| super::respond(session, buffer));
+        let reply = BUTTONS.with_borrow_mut(|buttons| super::respond(buttons, buffer));
         *buffer = serde_json::to_vec(&reply).unwrap_or_default();
         buffer.len()
     })

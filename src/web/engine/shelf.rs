@@ -1,26 +1,31 @@
 //! The files that a page carries.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 use crate::diagnostic::Fallible;
-use crate::program::{Files, Location, Memory};
+use crate::error::Error;
+use crate::session::{Buttons, Files, Game, Location, Memory};
 
 /// Every text is given as a name and its content.
 #[derive(Deserialize)]
 pub struct Shelf {
     /// The first is loaded, and may use the others.
-    pub files: Vec<(String, String)>,
+    files: Vec<(String, String)>,
     /// The bundled files that those use. The engine has none of its own, so that a page carries only what it needs.
     library: Vec<(String, String)>,
     /// The tables and procedures that have buttons, as they would be named at the prompt.
-    pub names: Vec<String>,
+    names: Vec<String>,
 }
 
 impl Shelf {
-    pub fn to_files(&self) -> impl Files + use<> {
+    pub fn open(self) -> Result<Buttons, Error> {
         let mut memory = Memory::default();
         self.files.iter().for_each(|(name, text)| memory.insert(name, text));
-        Carried { memory, library: self.library.clone() }
+        let mut game = Game::reading(Arc::new(Carried { memory, library: self.library }), 0);
+        game.load(self.files.into_iter().take(1).map(|(name, _)| name))?;
+        Buttons::new(game, self.names)
     }
 }
 

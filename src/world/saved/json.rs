@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use serde::{Deserialize, Serialize};
-use serde_json::ser::Formatter;
+use serde::Deserialize;
 
 use super::{Saved, damaged};
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -44,97 +43,32 @@ impl Saved {
         }
     }
 
-    /// It is refused if it would be too big to read back.
+    /// It is indented, unless it is too long for anyone to read. It is refused if it would be too big to read back.
     pub fn to_json(&self) -> Fallible<Vec<u8>> {
-        let mut text = Capped(Vec::new());
-        self.serialize(&mut serde_json::Serializer::with_formatter(&mut text, Layout::default()))
-            .ok()
-            .and_then(|()| text.write_all(b"\n").ok())
-            .ok_or_else(limits::campaign_too_big)?;
-        Ok(text.0)
+        const LONGEST_INDENTED: usize = 1 << 16;
+        let mut text = Capped { bytes: Vec::new(), room: LONGEST_INDENTED };
+        if serde_json::to_writer_pretty(&mut text, self).is_err() {
+            text = Capped { bytes: Vec::new(), room: limits::FILE_BYTES - 1 };
+            serde_json::to_writer(&mut text, self).map_err(|_| limits::campaign_too_big())?;
+        }
+        text.bytes.push(b'\n');
+        Ok(text.bytes)
     }
 }
 
-struct Capped(Vec<u8>);
+struct Capped {
+    bytes: Vec<u8>,
+    room: usize,
+}
 
 impl Write for Capped {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.len() + bytes.len() > limits::FILE_BYTES {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        self.0.write(bytes)
+        self.room = self.room.checked_sub(bytes.len()).ok_or(io::ErrorKind::FileTooLarge)?;
+        self.bytes.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-}
-
-/// A line for each variable and each field of a creature. Indenting deeper would multiply the size of a long list.
-#[derive(Default)]
-struct Layout {
-    /// Whether each list or object that is open has a line for each entry.
-    open: Vec<bool>,
-    is_empty: bool,
-}
-
-impl Layout {
-    fn open<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
-        self.open.push(self.open.len() < if bracket == b"{" { 3 } else { 2 });
-        self.is_empty = true;
-        out.write_all(bracket)
-    }
-
-    fn next<W: Write + ?Sized>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
-        self.is_empty = false;
-        match (self.open.last() == Some(&true), is_first) {
-            (true, true) => self.new_line(out),
-            (true, false) => out.write_all(b",").and_then(|()| self.new_line(out)),
-            (false, true) => Ok(()),
-            (false, false) => out.write_all(b", "),
-        }
-    }
-
-    fn close<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
-        if (self.open.pop(), std::mem::take(&mut self.is_empty)) == (Some(true), false) {
-            self.new_line(out)?;
-        }
-        out.write_all(bracket)
-    }
-
-    fn new_line<W: Write + ?Sized>(&self, out: &mut W) -> io::Result<()> {
-        out.write_all(b"\n")?;
-        self.open.iter().try_for_each(|_| out.write_all(b"  "))
-    }
-}
-
-impl Formatter for Layout {
-    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.open(out, b"[")
-    }
-
-    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        self.next(out, first)
-    }
-
-    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.close(out, b"]")
-    }
-
-    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.open(out, b"{")
-    }
-
-    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        self.next(out, first)
-    }
-
-    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        out.write_all(b": ")
-    }
-
-    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.close(out, b"}")
     }
 }

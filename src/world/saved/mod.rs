@@ -30,6 +30,9 @@ pub struct Saved {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
     pub files: Vec<SavedFile>,
+    /// The user's other files that it has had: those that are used by one of `files`, or were unloaded.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_files: Vec<Arc<str>>,
     /// What was declared at the prompt, as it was typed.
     pub declarations: Vec<Arc<str>>,
     clock: i64,
@@ -100,6 +103,9 @@ struct SavedDeck {
     /// How many rows it had, if its file was loaded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     size: Option<usize>,
+    /// A hash of each of those rows, which tells a new row from an old one after an edit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    fingerprints: Vec<u32>,
     /// Each row's position from 1, unless the deck no longer has it, and its text.
     drawn: Vec<(Option<std::num::NonZeroU32>, Arc<str>)>,
 }
@@ -118,7 +124,7 @@ impl Saved {
         let effects = self.creatures.iter_mut().flat_map(|creature| &mut creature.effects);
         effects.for_each(|effect| effect.file = rename(&effect.file));
         let followed = self.creatures.iter_mut().flat_map(|creature| &mut creature.defaults_from);
-        followed.chain(&mut self.files_with_stats).for_each(|key| *key = rename(key));
+        followed.chain(&mut self.files_with_stats).chain(&mut self.other_files).for_each(|key| *key = rename(key));
         rekey(&mut self.variables, &mut rename);
         rekey(&mut self.decks, &mut rename);
     }
@@ -126,6 +132,19 @@ impl Saved {
     /// The names of the variables that belong to one file.
     pub fn variables_of(&self, file: &str) -> impl Iterator<Item = &String> {
         self.variables.get(file).into_iter().flat_map(BTreeMap::keys)
+    }
+
+    /// The names of the variables, decks and effects that belong to one file, with repeats.
+    pub fn names_held_for<'a>(&'a self, file: &'a str) -> impl Iterator<Item = &'a String> {
+        let effects = self.creatures.iter().flat_map(|creature| &creature.effects);
+        let effects = effects.filter(move |effect| *effect.file == *file).map(|effect| &effect.name);
+        self.variables_of(file).chain(self.decks.get(file).into_iter().flat_map(BTreeMap::keys)).chain(effects)
+    }
+
+    /// Every file that it mentions, with repeats.
+    pub fn known_files(&self) -> impl Iterator<Item = &Arc<str>> {
+        let listed = self.files.iter().map(|file| &file.path).chain(&self.other_files);
+        listed.chain(self.variables.keys()).chain(self.declaring_files())
     }
 
     /// The files that declare its effects, its decks and its creatures' defaults, with repeats.

@@ -7,18 +7,18 @@ use super::{Saved, SavedApplication, SavedCreature, SavedEffect, damaged, dice};
 use crate::diagnostic::Fallible;
 use crate::name::fold;
 use crate::program::{CallableId, Map, Program};
-use crate::world::deck::departed;
+use crate::world::deck::{Former, departed};
 use crate::world::{Active, Application, Creature, CreatureId, List, Rolled, Value, World};
 
-struct Reader {
+struct Restorer {
     /// The file's numbers for its creatures, in the world's order.
     creatures: Map<u32, ()>,
     shared: Vec<Value>,
 }
 
 impl Saved {
-    /// Its world, and the size that each deck had. Names that `program` lacks are given numbers in it.
-    pub fn into_world(mut self, program: &mut Program) -> Fallible<(World, Map<CallableId, usize>)> {
+    /// Its world, and how each deck read. Names that `program` lacks are given numbers in it.
+    pub(crate) fn into_world(mut self, program: &mut Program) -> Fallible<(World, Map<CallableId, Former>)> {
         if self.version == 1 {
             self.follow_own_files(program);
         }
@@ -33,27 +33,27 @@ impl Saved {
         } else if self.clock < 0 || self.round_length < 1 {
             return Err(damaged("its clock is below 0, or its rounds take no time"));
         }
-        let mut reader = Reader { creatures, shared: Vec::new() };
+        let mut restorer = Restorer { creatures, shared: Vec::new() };
         for saved in self.shared {
-            let value = reader.value(saved)?;
-            reader.shared.push(value);
+            let value = restorer.value(saved)?;
+            restorer.shared.push(value);
         }
-        let creatures = self.creatures.into_iter().map(|saved| reader.creature(saved, program).map(Arc::new));
+        let creatures = self.creatures.into_iter().map(|saved| restorer.creature(saved, program).map(Arc::new));
         let mut world = World {
             creatures: creatures.collect::<Fallible<_>>()?,
             now: self.clock,
             round_seconds: self.round_length,
-            actor: reader.id(self.actor)?,
-            target: reader.id(self.target)?,
+            actor: restorer.id(self.actor)?,
+            target: restorer.id(self.target)?,
             files_with_stats: self.files_with_stats,
             ..World::default()
         };
         for (file, variables) in self.variables {
             for (name, value) in variables {
-                world.variables.insert(program.variables.intern(&file, fold(&name)), reader.value(value)?);
+                world.variables.insert(program.variables.intern(&file, fold(&name)), restorer.value(value)?);
             }
         }
-        let mut sizes = Map::default();
+        let mut former = Map::default();
         for (file, decks) in self.decks {
             for (name, deck) in decks {
                 let id = program.callables.intern(&file, fold(&name));
@@ -61,10 +61,10 @@ impl Saved {
                     (position.map_or(departed(index), |position| position.get() as usize - 1), text)
                 });
                 world.decks.insert(id, Arc::new(drawn.collect()));
-                sizes.extend(deck.size.map(|size| (id, size)));
+                former.insert(id, Former { size: deck.size, fingerprints: deck.fingerprints });
             }
         }
-        Ok((world, sizes))
+        Ok((world, former))
     }
 
     /// In version 1, every creature took its defaults from the campaign's files. One that is missing may come back.
@@ -79,7 +79,7 @@ impl Saved {
     }
 }
 
-impl Reader {
+impl Restorer {
     fn id(&self, number: u32) -> Fallible<CreatureId> {
         let index = self.creatures.get_index_of(&number);
         index.map(|index| CreatureId(index as u32)).ok_or_else(|| damaged(format!("no creature has the id {number}")))

@@ -8,12 +8,13 @@ use super::{ByFile, Saved, SavedApplication, SavedCreature, SavedDeck, SavedEffe
 use crate::diagnostic::Fallible;
 use crate::limits;
 use crate::program::{EffectId, Map, Program};
+use crate::world::deck::Former;
 use crate::world::{Active, Application, CreatureId, Rolled, Value, World};
 
 /// A value smaller than this is written out wherever it is held.
 const SMALLEST_SHARED: usize = 512;
-/// No more than this many values could fit in a file.
-const MOST_VALUES: usize = limits::FILE_BYTES / "0, ".len();
+/// Writing gives up after this many values, which would all but fill a file.
+const MOST_VALUES: usize = limits::FILE_BYTES / 3;
 
 struct Writer<'a> {
     program: &'a Program,
@@ -28,7 +29,7 @@ struct Writer<'a> {
 
 impl Saved {
     /// The world alone, with no files or declarations.
-    pub fn of(world: &World, program: &Program) -> Fallible<Saved> {
+    pub(crate) fn of(world: &World, program: &Program) -> Fallible<Saved> {
         let creatures = world.present().map(|(id, _)| (id, ())).collect();
         let mut writer =
             Writer { program, world, creatures, holders: Map::default(), shared: Map::default(), values: 0 };
@@ -70,7 +71,8 @@ fn decks(world: &World, program: &Program) -> ByFile<SavedDeck> {
         let position = |row: usize| u32::try_from(row).ok().filter(|row| *row < u32::MAX / 2);
         let drawn =
             drawn.iter().map(|(row, text)| (position(*row).and_then(|row| NonZeroU32::new(row + 1)), text.clone()));
-        let deck = SavedDeck { size: program.table(*id).map(|table| table.rows.len()), drawn: drawn.collect() };
+        let Former { size, fingerprints } = program.table(*id).map(Former::of).unwrap_or_default();
+        let deck = SavedDeck { size, fingerprints, drawn: drawn.collect() };
         decks.entry(identity.owner.clone()).or_default().insert(identity.name.clone(), deck);
     }
     decks

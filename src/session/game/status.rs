@@ -1,0 +1,240 @@
+//! How every creature stands, in words. Looking changes nothing, and rolls nothing.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::Game;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::eval::{Machine, NoLuck, Setup};
+use crate::limits::Budget;
+use crate::name::{self, fold};
+use crate::program::{EffectId, Item, Map, PROMPT_KEY, Space, StatId, VariableId};
+use crate::wording::cropped;
+use crate::world::{Active, CreatureId, Value};
+
+/// The variable that names the stats to list for everybody, changed or not.
+const ALWAYS_SHOWN: &str = "status_stats";
+/// The variable that names the stats which rules keep for their own use.
+const BOOKKEEPING: &str = "bookkeeping_stats";
+
+#[derive(Default, Serialize)]
+pub struct Status {
+    pub creatures: Vec<Standing>,
+    /// Those made at the prompt, each with its value.
+    pub variables: Vec<(String, String)>,
+    /// Those in play, each with how many rows are left, and of how many.
+    pub decks: Vec<(Arc<str>, usize, usize)>,
+    /// Unless no time has passed.
+    pub clock: Option<String>,
+}
+
+/// How one creature stands.
+#[derive(Default, Serialize)]
+pub struct Standing {
+    pub name: Arc<str>,
+    /// `self` and `target`, or `stand-in`.
+    pub roles: Vec<&'static str>,
+    pub stats: Vec<StatLine>,
+    pub effects: Vec<EffectLine>,
+    /// How many effects are left out because their files are not loaded, so that they could be hidden ones.
+    pub undeclared: usize,
+}
+
+#[derive(Serialize)]
+pub struct StatLine {
+    pub name: Arc<str>,
+    /// `?` if it has yet to be rolled.
+    pub value: String,
+    /// Its base, if effects have changed it.
+    pub base: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+pub struct EffectLine {
+    pub words: String,
+    pub time_left: Option<String>,
+    /// Such as `drops to 1 in 2 days`, if some of it ends before the rest.
+    pub next_change: Option<String>,
+    pub is_hidden: bool,
+    /// Whether its file is not loaded, so that it does nothing.
+    pub is_idle: bool,
+}
+
+impl fmt::Display for StatLine {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} {}", self.name, self.value)?;
+        self.base.iter().try_for_each(|base| write!(out, " (base {base})"))
+    }
+}
+
+/// Such as `hp 5 (base 8) · 3 damage, prone`.
+impl fmt::Display for Standing {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.stats.iter().try_for_each(|stat| write!(out, "{stat} · "))?;
+        let effects: Vec<&str> = self.effects.iter().map(|effect| effect.words.as_str()).collect();
+        if effects.is_empty() { out.write_str("no effects") } else { out.write_str(&effects.join(", ")) }
+    }
+}
+
+/// How much is told. Each includes the one before. Lists are long, and may be private, as a hand of cards is.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Detail {
+    Everyday,
+    Lists,
+    Secrets,
+}
+
+/// A game with the files loaded that say which stats to tell of.
+pub(super) struct Onlooker {
+    game: Game,
+    pub always_shown: Vec<StatId>,
+    bookkeeping: Vec<StatId>,
+}
+
+impl Game {
+    /// Everybody, or with `all` their secrets too, or those that `wanted` names.
+    pub(in crate::session) fn status(&self, wanted: &str) -> Fallible<Status> {
+        let (program, world, folded, onlooker) = (&self.program, &self.world, fold(wanted), self.onlooker());
+        let variable = program.variables.find(&PROMPT_KEY.into(), &folded).and_then(|id| world.variables.get(&id));
+        if !wanted.is_empty() && (folded != "all" || variable.is_some()) {
+            let held = match variable {
+                _ if folded == "self" => &[Value::Creature(world.actor)],
+                _ if folded == "target" => &[Value::Creature(world.target)],
+                Some(Value::List(list)) => list.items(),
+                other => other.map_or(&[][..], std::slice::from_ref),
+            };
+            let named =
+                world.present().filter(|(id, it)| held.contains(&Value::Creature(*id)) || fold(&it.name) == folded);
+            let creatures: Vec<Standing> = named.map(|(id, _)| onlooker.creature(id, Detail::Lists)).collect();
+            return (!creatures.is_empty()).then(|| Status { creatures, ..Status::default() }).ok_or_else(|| {
+                Diagnostic::new(format!("No creature is called `{wanted}`."))
+                    .maybe_help(name::did_you_mean(wanted, world.present().map(|(_, creature)| &*creature.name)))
+            });
+        }
+        let detail = if wanted.is_empty() { Detail::Everyday } else { Detail::Secrets };
+        let told =
+            world.present().filter(|(id, it)| !id.is_stand_in() || !it.effects.is_empty() || !it.stats.is_empty());
+        let variable = |(id, value): (VariableId, &Value)| {
+            let identity = program.variables.identity(id).filter(|identity| *identity.owner == *PROMPT_KEY)?;
+            (!matches!(value, Value::Creature(_))).then(|| (identity.name.clone(), self.glimpse(value)))
+        };
+        let mut variables: Vec<_> = world.variables.iter().filter_map(variable).collect();
+        variables.sort();
+        let decks = world.decks.keys().filter_map(|&id| {
+            let (name, size) = (&program.callables.get(id)?.about.name, program.table(id)?.rows.len());
+            Some((name.clone(), world.remaining(id, size), size))
+        });
+        let creatures = told.map(|(id, _)| onlooker.creature(id, detail)).collect();
+        Ok(Status { creatures, variables, decks: decks.collect(), clock: (world.now > 0).then(|| self.clock()) })
+    }
+
+    pub(in crate::session) fn clock(&self) -> String {
+        self.world.clock().in_words(self.world.round_seconds)
+    }
+
+    /// Enough of a value to know it by. Typing its name shows all of it.
+    fn glimpse(&self, value: &Value) -> String {
+        const LONGEST: usize = 120;
+        cropped(&value.to_text(&self.world), LONGEST, |_| 1).replace('\n', " ")
+    }
+
+    pub(super) fn onlooker(&self) -> Onlooker {
+        let mut game = self.clone();
+        let (always_shown, bookkeeping) = (game.stats_named_by(ALWAYS_SHOWN), game.stats_named_by(BOOKKEEPING));
+        Onlooker { game, always_shown, bookkeeping }
+    }
+
+    fn stats_named_by(&mut self, variable: &str) -> Vec<StatId> {
+        let Ok(Some(Item::Variable(id))) = self.program.look_up(Space::Value, variable, |_| true) else {
+            return Vec::new();
+        };
+        let names = self.world.variables.get(&id).cloned().or_else(|| self.start_of(id));
+        let names = if let Some(Value::List(list)) = &names { list.items() } else { names.as_slice() };
+        // No creature has a stat that nothing loaded declares, so the library is not searched for these.
+        names.iter().filter_map(|name| self.program.find_stat(&fold(&name.to_text(&self.world)))).collect()
+    }
+
+    pub(super) fn start_of(&self, id: VariableId) -> Option<Value> {
+        let setting = &self.program.variables.get(id)?.0;
+        self.peek(|machine| machine.starting_value(setting, None))
+    }
+
+    /// The answer to a question that changes nothing. `None` if it needs luck, or cannot be worked out.
+    fn peek<'a, T>(&'a self, question: impl FnOnce(&mut Machine<'a>) -> Fallible<T>) -> Option<T> {
+        // Neither has any size, so leaking them costs nothing.
+        let (chance, answers) = (Box::leak(Box::new(NoLuck)), Box::leak(Box::new(NoLuck)));
+        let setup = Setup { chance, answers, budget: Budget::new(None), traces: false };
+        question(&mut Machine::new(&self.program, &self.world, setup)).ok()
+    }
+}
+
+impl Onlooker {
+    /// With every stat that it has been given, whatever the value, and any that its effects change.
+    fn creature(&self, who: CreatureId, detail: Detail) -> Standing {
+        let (program, world) = (&self.game.program, &self.game.world);
+        let creature = world.creature(who);
+        let effects = creature.effects.keys().filter_map(|id| program.effects.get(*id));
+        let modified = effects.flat_map(|effect| &effect.modifiers).map(|(stat, _)| *stat);
+        let is_moved = |stat: &StatId| {
+            let total = self.game.peek(|machine| machine.stat(who, *stat));
+            total.is_none() || total != self.game.peek(|machine| machine.base_stat(who, *stat))
+        };
+        let mut stats: Vec<StatId> = creature.stats.keys().copied().chain(modified.filter(is_moved)).collect();
+        stats.sort_by_key(|stat| program.stats.identity(*stat).map(|identity| &identity.name));
+        let roles = [(world.actor, "self"), (world.target, "target")].into_iter().filter(|(id, _)| *id == who);
+        let roles = if who.is_stand_in() { vec!["stand-in"] } else { roles.map(|(_, role)| role).collect() };
+        Standing { roles, ..self.standing(who, &stats, detail) }
+    }
+
+    /// With the stats that are always shown, and then `others`.
+    pub fn standing(&self, who: CreatureId, others: &[StatId], detail: Detail) -> Standing {
+        let creature = self.game.world.creature(who);
+        let wanted: Map<StatId, ()> = self.always_shown.iter().chain(others).map(|id| (*id, ())).collect();
+        let stats = wanted.into_keys().filter_map(|stat| self.stat(who, stat, detail)).collect();
+        let effects = creature.effects.iter().map(|(id, active)| self.effect(who, *id, active));
+        let (effects, left_out): (Vec<_>, Vec<_>) =
+            effects.partition(|effect| detail == Detail::Secrets || !(effect.is_hidden || effect.is_idle));
+        let undeclared = left_out.iter().filter(|effect| effect.is_idle).count();
+        Standing { name: creature.name.clone(), roles: Vec::new(), stats, effects, undeclared }
+    }
+
+    /// `None` if it is not told in so little `detail`.
+    pub fn stat(&self, who: CreatureId, stat: StatId, detail: Detail) -> Option<StatLine> {
+        let (game, name) = (&self.game, self.game.program.about(Item::Stat(stat))?.name.clone());
+        let total = game.peek(|machine| machine.stat(who, stat));
+        let needed = match &total {
+            _ if self.always_shown.contains(&stat) => Detail::Everyday,
+            _ if self.bookkeeping.contains(&stat) => Detail::Secrets,
+            Some(Value::Text(text)) if text.is_empty() => Detail::Secrets,
+            Some(Value::List(_)) => Detail::Lists,
+            _ => Detail::Everyday,
+        };
+        let base = game.peek(|machine| machine.base_stat(who, stat)).filter(|base| total.as_ref() != Some(base));
+        let value = total.map_or_else(|| "?".to_owned(), |total| game.glimpse(&total));
+        (detail >= needed).then(|| StatLine { name, value, base: base.map(|base| game.glimpse(&base)) })
+    }
+
+    fn effect(&self, who: CreatureId, id: EffectId, active: &Active) -> EffectLine {
+        let (program, world) = (&self.game.program, &self.game.world);
+        let words = self.game.peek(|machine| {
+            let amount = active.has_amount().then(|| machine.amount(who, id)).transpose()?;
+            machine.effect_in_words(who, id, amount, None)
+        });
+        let name = || program.effects.identity(id).map(|identity| identity.name.replace('_', " "));
+        let next_change = program.effects.get(id).and_then(|effect| {
+            let (wait, amount) = active.next_change(effect.stacking, world.now)?;
+            let rises = amount.minus(active.amount(effect.stacking).ok()?).ok()?.is_positive();
+            let verb = if rises { "rises" } else { "drops" };
+            Some(format!("{verb} to {amount} in {}", wait.in_words(world.round_seconds)))
+        });
+        EffectLine {
+            next_change,
+            words: words.or_else(name).unwrap_or_default(),
+            time_left: active.time_left(world.now).map(|left| left.in_words(world.round_seconds)),
+            is_hidden: program.effects.get(id).is_some_and(|effect| effect.about.is_hidden),
+            is_idle: program.effects.get(id).is_none(),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Runs a command in a sitting: with its luck and answers, and then into the log and the timeline.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::game::{Conditions, Game};
+use super::interview::{Asked, Interview, Questions};
+use super::log::Logged;
+use super::outcome::Outcome;
+use super::real_dice::RealDice;
+use super::reply::{Reply, Report};
+use super::storage::Storage;
+use super::{Options, Session};
+use crate::diagnostic::Diagnostic;
+use crate::dice::{Chance, Random, Supplied};
+use crate::error::Error;
+use crate::eval::Listed;
+use crate::program::{CallableId, Command};
+
+/// What commands use up. It is kept outside the game, so that going back in time never brings the same luck again.
+#[derive(Clone)]
+pub struct Supplies {
+    luck: Random,
+    dice: Vec<i64>,
+    /// For the next roll alone.
+    pub faces: Vec<i64>,
+    answers: Listed,
+}
+
+impl Supplies {
+    pub fn new(seed: u64, options: &Options) -> Supplies {
+        let answers = Listed(options.answers.iter().cloned().collect());
+        Supplies { luck: Random::new(seed), dice: options.dice.clone(), faces: Vec::new(), answers }
+    }
+}
+
+/// All that it takes to run a command in just the same way again.
+pub struct Play {
+    pub text: String,
+    /// What the text names, if that is known already.
+    pub callable: Option<CallableId>,
+    /// The game from before the last command, if this is to take the place of that.
+    pub instead: Option<Game>,
+    pub supplies: Supplies,
+    pub answers: Vec<String>,
+}
+
+impl Session {
+    pub(super) fn new_play(&self, text: &str) -> Play {
+        let supplies = self.supplies.clone();
+        Play { text: text.to_owned(), callable: None, instead: None, supplies, answers: Vec::new() }
+    }
+
+    pub(super) fn play(&mut self, mut play: Play, storage: &mut dyn Storage) -> Result<Reply, Error> {
+        let mut after = play.instead.as_ref().unwrap_or(&self.game).clone();
+        let command = match play.callable {
+            Some(id) => after.program.command_for(id)?,
+            None => after.command(&play.text, true)?,
+        };
+        let outcome = match self.attempt(&play, &command, &mut after) {
+            (_, Some(asked)) => {
+                play.answers.truncate(play.answers.len() - usize::from(asked.complaint.is_some()));
+                self.waiting = Some(play);
+                return Ok(Reply::Asked(asked));
+            }
+            (outcome, None) => Arc::new(outcome?),
+        };
+        if self.options.watcher.cancel.load(Ordering::Relaxed) {
+            return Err(Diagnostic::interrupted().into());
+        }
+        let replaced = self.commit(after, storage)?;
+        if play.instead.is_some() {
+            self.strike_last_turn();
+        }
+        let (before, game) = (play.instead.unwrap_or(replaced), &self.game);
+        let (affected, changed) = game.standings(&before, &outcome);
+        let clock = outcome.passage.as_ref().map(|_| game.clock());
+        let report = Report { clock, affected, changed, declared: game.declared_since(&before), outcome };
+        // A `pick` or a `shuffle` leaves no step behind it.
+        let has_used_luck = (&self.supplies.luck, &self.supplies.dice) != (&play.supplies.luck, &play.supplies.dice);
+        if !report.outcome.has_rolls() {
+            self.supplies.faces = play.supplies.faces;
+        }
+        if report.outcome.has_rolls() || has_used_luck || !game.is_unchanged_since(&before) {
+            self.record(play.text.trim(), before, true);
+        }
+        self.log.extend(Logged::of(play.text, &report));
+        self.last = Some(report.outcome.clone());
+        Ok(Reply::Rolled(report))
+    }
+
+    /// Runs the command from its start. If it stopped to ask something, gives that too.
+    fn attempt(&mut self, play: &Play, command: &Command, game: &mut Game) -> (Result<Outcome, Error>, Option<Asked>) {
+        self.supplies = Supplies { faces: Vec::new(), ..play.supplies.clone() };
+        let Supplies { luck, dice, answers: listed, .. } = &mut self.supplies;
+        let interview = RefCell::new(Interview::new(&play.answers));
+        let (mut real_dice, mut supplied) = (RealDice::new(&interview, luck), None);
+        let chance: &mut dyn Chance = if self.has_real_dice { &mut real_dice } else { real_dice.luck };
+        let conditions = Conditions {
+            dice: &play.supplies.faces,
+            chance: Some(if dice.is_empty() { chance } else { supplied.insert(Supplied::new(dice, chance)) }),
+            answers: Some(&mut Questions { listed, interview: self.options.is_attended.then_some(&interview) }),
+            traces: true,
+            cancel: Some(self.options.watcher.cancel.clone()),
+            ..Conditions::default()
+        };
+        let outcome = game.run(command, conditions);
+        if let Some(unused) = supplied.map(Supplied::into_unused).filter(|_| outcome.is_ok()) {
+            *dice = unused;
+        }
+        (outcome, interview.into_inner().open)
+    }
+}

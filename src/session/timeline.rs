@@ -1,0 +1,91 @@
+//! Undo and redo. Each step is a whole game, so nothing can be left out of it.
+
+use std::collections::VecDeque;
+
+use super::Session;
+use super::game::Game;
+use super::log::Logged;
+use super::play::Play;
+use super::reply::Reply;
+use super::storage::Storage;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::error::Error;
+use crate::limits;
+
+const MOST_STEPS: usize = 200;
+
+/// A command, and the game on the other side of it.
+struct Turn {
+    command: String,
+    game: Game,
+    /// Whether it can be run again, as the prompt's own commands cannot.
+    is_roll: bool,
+    /// How long the log was before it. Whatever was only read since then is undone along with it.
+    log_length: usize,
+}
+
+#[derive(Default)]
+pub struct Timeline {
+    past: VecDeque<Turn>,
+    /// Each with what was taken out of the log.
+    future: Vec<(Turn, Vec<Logged>)>,
+}
+
+impl Turn {
+    fn said(&self, verb: &str) -> Reply {
+        let mut lines = self.command.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+        let first = lines.next().unwrap_or_default();
+        Reply::Said(format!("{verb} `{first}{}`.", if lines.next().is_some() { " …" } else { "" }))
+    }
+}
+
+impl Session {
+    /// Notes that `command` has led from `game` to the current one.
+    pub(super) fn record(&mut self, command: &str, game: Game, is_roll: bool) {
+        let Timeline { past, future } = &mut self.timeline;
+        past.drain(..past.len().saturating_sub(MOST_STEPS - 1));
+        // A huge campaign that changes a lot cannot be kept so many times over.
+        let growth_since = |old: &Turn| game.growth.total.saturating_sub(old.game.growth.total);
+        while past.pop_front_if(|oldest| growth_since(oldest) > limits::CAMPAIGN_BYTES as u64).is_some() {}
+        past.push_back(Turn { command: command.to_owned(), game, is_roll, log_length: self.log.len() });
+        future.clear();
+    }
+
+    /// Takes the last command out of the timeline and the log.
+    pub(super) fn strike_last_turn(&mut self) {
+        self.timeline.past.pop_back().into_iter().for_each(|turn| self.log.truncate(turn.log_length));
+    }
+
+    pub(super) fn undo(&mut self, _: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
+        let left = self.commit(self.game_across(self.timeline.past.back(), "undo")?, storage)?;
+        let Some(turn) = self.timeline.past.pop_back() else { return Ok(Reply::Said(String::new())) };
+        let (reply, unlogged) = (turn.said("Undid"), self.log.split_off(turn.log_length.min(self.log.len())));
+        self.timeline.future.push((Turn { game: left, ..turn }, unlogged));
+        self.last = None;
+        Ok(reply)
+    }
+
+    pub(super) fn redo(&mut self, _: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
+        let left =
+            self.commit(self.game_across(self.timeline.future.last().map(|(turn, _)| turn), "redo")?, storage)?;
+        let Some((turn, unlogged)) = self.timeline.future.pop() else { return Ok(Reply::Said(String::new())) };
+        let reply = turn.said("Redid");
+        self.timeline.past.push_back(Turn { game: left, log_length: self.log.len(), ..turn });
+        self.log.extend(unlogged);
+        self.last = None;
+        Ok(reply)
+    }
+
+    /// If the new roll fails or is given up, the old one stands.
+    pub(super) fn reroll(&mut self, _: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
+        let turn = self.timeline.past.back().filter(|turn| turn.is_roll);
+        let instead = Some(self.game_across(turn, "roll again")?);
+        self.play(Play { instead, ..self.new_play(turn.map_or("", |turn| &turn.command)) }, storage)
+    }
+
+    /// The game on the other side of `turn`, with the files as they read now.
+    fn game_across(&self, turn: Option<&Turn>, action: &str) -> Fallible<Game> {
+        let turn = turn.ok_or_else(|| Diagnostic::new(format!("There is nothing to {action}.")))?;
+        Ok(turn.game.with_edits_from(&self.game))
+    }
+}

@@ -1,0 +1,174 @@
+//! The line editor, with its history, completion, hints and colours.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::path::PathBuf;
+
+use anstyle::{AnsiColor, Style};
+use rustyline::completion::{Completer, Pair};
+use rustyline::error::ReadlineError;
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::history::FileHistory;
+use rustyline::{ColorMode, CompletionType, Config, Context};
+
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::session::{self, Assistant, Game, Token};
+use crate::store::disk;
+use crate::terminal::{BAD, GOOD, QUIET, STRONG, styled};
+use crate::wording::clean;
+
+const HISTORY_LINES: usize = 5000;
+
+pub struct Editor {
+    inner: rustyline::Editor<Helper, FileHistory>,
+    history: Option<PathBuf>,
+}
+
+pub enum Line {
+    Text(String),
+    /// Ctrl-C.
+    Cancelled,
+    End,
+}
+
+/// What a line is being typed for.
+#[derive(Default)]
+pub enum Purpose {
+    #[default]
+    Command,
+    RestOfBlock,
+    /// With the answers to complete.
+    Reply(Vec<String>),
+}
+
+#[derive(Default)]
+struct Helper {
+    assistant: Option<RefCell<Assistant>>,
+    purpose: Purpose,
+}
+
+impl Editor {
+    pub fn new() -> Fallible<Editor> {
+        let is_coloured = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+        let config = Config::builder()
+            .completion_type(CompletionType::List)
+            .completion_show_all_if_ambiguous(true)
+            .color_mode(if is_coloured { ColorMode::Enabled } else { ColorMode::Disabled })
+            .max_history_size(HISTORY_LINES);
+        let mut inner = config.and_then(|config| rustyline::Editor::with_config(config.build())).map_err(unusable)?;
+        inner.set_helper(Some(Helper::default()));
+        // A game can be run without its history, so nothing that goes wrong with that is worth a message.
+        let history =
+            disk::home().filter(|home| std::fs::create_dir_all(home).is_ok()).map(|home| home.join("history"));
+        let _ = history.as_ref().map(|path| inner.load_history(path));
+        Ok(Editor { inner, history })
+    }
+
+    pub fn follow(&mut self, game: &Game) {
+        if let Some(Helper { assistant, .. }) = self.inner.helper_mut() {
+            *assistant = Some(Assistant::following(game, assistant.take().map(RefCell::into_inner)).into());
+        }
+    }
+
+    pub fn read(&mut self, prompt: &str, purpose: Purpose) -> Fallible<Line> {
+        if let Some(helper) = self.inner.helper_mut() {
+            helper.purpose = purpose;
+        }
+        loop {
+            return match self.inner.readline(&(prompt, styled(STRONG, prompt))) {
+                Ok(line) => Ok(Line::Text(line)),
+                Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
+                Err(ReadlineError::Eof) => Ok(Line::End),
+                // A key that is not UTF-8 must not end the night.
+                Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => continue,
+                Err(error) => Err(unusable(error)),
+            };
+        }
+    }
+
+    pub fn remember(&mut self, command: &str) {
+        if !command.trim().is_empty() && self.inner.add_history_entry(command).is_ok_and(|is_new| is_new) {
+            let _ = self.history.as_ref().map(|path| self.inner.append_history(path));
+        }
+    }
+}
+
+fn unusable(error: ReadlineError) -> Diagnostic {
+    Diagnostic::new(format!("The terminal could not be read: {error}"))
+}
+
+impl rustyline::Helper for Helper {}
+
+impl rustyline::validate::Validator for Helper {}
+
+impl Completer for Helper {
+    type Candidate = Pair;
+
+    fn complete(&self, line: &str, position: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let typed = line.get(..position).unwrap_or(line);
+        let (start, mut words) = match (&self.purpose, &self.assistant) {
+            (Purpose::Reply(options), _) => (0, session::starting(typed, options.iter().cloned())),
+            (_, Some(assistant)) => assistant.borrow_mut().complete(typed, disk::names_in),
+            (_, None) => (0, Vec::new()),
+        };
+        words.sort_unstable();
+        words.dedup();
+        let pair = |word: String| Pair {
+            display: clean(word.trim_end()).into_owned(),
+            replacement: clean(&word).into_owned(),
+        };
+        Ok((start, words.into_iter().map(pair).collect()))
+    }
+}
+
+/// Words beside the cursor, which the right arrow does not type in.
+struct Advice(String);
+
+impl Hint for Advice {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Hinter for Helper {
+    type Hint = Advice;
+
+    fn hint(&self, line: &str, position: usize, _: &Context) -> Option<Advice> {
+        let advice = match (&self.purpose, &self.assistant) {
+            (Purpose::RestOfBlock, _) if line.is_empty() => Some("`end` finishes; Ctrl-C gives up".to_owned()),
+            (Purpose::Command, Some(assistant)) if position == line.len() => assistant.borrow_mut().hint(line),
+            _ => None,
+        };
+        advice.map(|advice| Advice(clean(&advice).replace('\n', " ")))
+    }
+}
+
+impl Highlighter for Helper {
+    fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
+        let style = |token| match token {
+            Token::Plain => Style::new(),
+            Token::Keyword => AnsiColor::Magenta.on_default(),
+            Token::Number => AnsiColor::Cyan.on_default(),
+            Token::Text => GOOD,
+            Token::Comment => QUIET,
+            Token::Mistake => BAD,
+        };
+        match self.purpose {
+            Purpose::Reply(_) => Cow::Borrowed(line),
+            _ => session::highlight(line).into_iter().map(|(piece, token)| styled(style(token), piece)).collect(),
+        }
+    }
+
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        Cow::Owned(styled(QUIET, hint))
+    }
+
+    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+        kind != CmdKind::MoveCursor
+    }
+}
