@@ -315,3 +315,30 @@ proptest! {
         prop_assert_eq!(saved(&desk), before);
     }
 }
+
+#[test]
+fn a_version_1_creature_keeps_its_stats_when_a_new_file_is_named_in_the_same_command() {
+    let desk = version_1();
+    let question = "[flynn.hp, target.hp, flynn.speed]";
+    let before = version_1().run(&["roll", "--campaign", "c.json", question]).success();
+    let unset = |desk: &Desk| desk.write("c.json", saved(desk).replace("\"hp\"", "\"morale\""));
+    desk.write("dragon.tbl", "stat hp = 100\nstat speed = 90\n");
+    assert_eq!(roll(&desk, &["dragon.tbl", question]).success(), before);
+    assert_eq!(serde_json::from_str::<Value>(&saved(&desk)).unwrap()["version"], 2);
+    assert_eq!(roll(&desk, &[question]).success(), before);
+
+    let (alone, beside) = (version_1(), version_1());
+    [&alone, &beside].into_iter().for_each(unset);
+    beside.write("dragon.tbl", "stat hp = 100\n");
+    assert_eq!(roll(&beside, &["dragon.tbl", question]).success(), roll(&alone, &[question]).success());
+}
+
+/// Once it has been released, the committed campaign may never be changed.
+#[test]
+fn version_2_opens() {
+    let desk = version_1();
+    desk.write("c.json", fs::read(project("tests/campaigns/version-2.json")).unwrap());
+    let run = roll(&desk, &["[flynn.hp, third * 3 == 1, remaining(omens), torches, length(creatures)]"]);
+    assert_eq!(run.stderr, "");
+    assert_eq!(run.success(), "19, yes, 2, 5 and 2");
+}

@@ -286,3 +286,42 @@ fn a_word_that_is_no_file_of_tables_gets_advice() {
         assert!(run.status == Some(2) && run.stderr.contains(advice), "{run:?}");
     }
 }
+
+#[test]
+fn status_shows_a_stat_that_has_come_back_to_its_default() {
+    let status = script("use sorcerer\nmira = new_sorcerer(\"Mira\")\nmira.points = 0\n:status\n").success();
+    assert!(status.contains(" points 0"), "{status}");
+    let status = script("stat luck = 3\nal = creature(\"Al\", luck: 3)\nbo = creature(\"Bo\")\n:status\n").success();
+    assert_eq!(status, "Al  hp 8 · luck 3\nBo  hp 8");
+}
+
+#[test]
+fn a_number_names_the_option_that_starts_with_it() {
+    let chosen = |options: &str, answer| {
+        Desk::new().run(&["roll", &format!("say choose(\"Which?\", {options})"), "--answer", answer])
+    };
+    let hand = "[\"5 of cups\", \"King of cups\", \"10 of wands\", \"2 of wands\", \"9 of cups\"]";
+    assert_eq!(chosen(hand, "5").success(), "5 of cups");
+    assert_eq!(chosen(hand, "2").success(), "2 of wands");
+    assert_eq!(chosen("[30, 1, 20]", "1").success(), "1");
+    assert_eq!(chosen("[\"north\", \"south\"]", "2").success(), "south");
+    for neither in ["1", "3"] {
+        chosen(hand, neither).failure(&["one of these"]);
+    }
+}
+
+#[test]
+fn a_result_in_json_has_its_remarks_and_its_effects_stacked() {
+    let run = |command: &str| Desk::new().run(&["roll", command, "--json"]).json();
+    assert!(run("al = creature(\"Al\"); al.hp = 30")["remarks"][0].as_str().unwrap().contains("30"));
+    let twice = run("effect venom stacks strongest\nend\napply venom(3) to target; apply venom(2) to target");
+    assert_eq!(twice["effects"][0]["amount"], 3);
+}
+
+#[test]
+fn declarations_made_one_at_a_time_reach_and_replace_each_other() {
+    let mut lines = "var v0 = 1\nv0\n".to_owned();
+    lines.extend((1..40).map(|n| format!("proc p{n}\nreturn v{} + 1\nend\nvar v{n} = p{n}\nv{n}\n", n - 1)));
+    let printed = script(&(lines + "var v5 = 100\np6\n:undo\np6\n:forget p39\n:forget v39\nv38\n")).success();
+    assert!(printed.contains("39\n40\n101\nUndid `var v5 = 100`.\n7\n") && printed.ends_with("39"), "{printed}");
+}

@@ -31,6 +31,12 @@ impl Terminal {
     }
 
     fn with(desk: &Desk, arguments: &[&str], columns: u16, variables: &[(&str, &str)]) -> Terminal {
+        let mut terminal = Terminal::start(desk, arguments, columns, variables);
+        terminal.wait_for("\n>");
+        terminal
+    }
+
+    fn start(desk: &Desk, arguments: &[&str], columns: u16, variables: &[(&str, &str)]) -> Terminal {
         const ROWS: u16 = 200;
         let ends = openpty(&Winsize { ws_row: ROWS, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 }, None).unwrap();
         // Copies are closed in the children of other tests, as the originals would not be.
@@ -46,9 +52,7 @@ impl Terminal {
             }
         });
         let emulator = vt100::Parser::new(ROWS.try_into().unwrap(), columns.try_into().unwrap(), 0);
-        let mut terminal = Terminal { pty, child, output, emulator };
-        terminal.wait_for("\n>");
-        terminal
+        Terminal { pty, child, output, emulator }
     }
 
     fn screen(&self) -> String {
@@ -324,4 +328,43 @@ fn help_and_refusals_wrap_between_words() {
         let reply = terminal.enter(line);
         assert_eq!(reply.matches("extraordinarily extraordinarily").count(), 6, "{reply}");
     }
+}
+
+#[test]
+fn a_new_file_asks_before_it_joins_a_usual_campaign_that_has_creatures() {
+    let desk = Desk::with("trial.tbl", "var depth = 1\n");
+    desk.write("extra.tbl", "var rope = 50\n");
+    let answering = |file, answer: &str| {
+        let mut terminal = Terminal::start(&desk, &[file], 80, &[]);
+        terminal.wait_for("yes or no [yes]?");
+        terminal.enter(answer);
+        terminal
+    };
+    let mut terminal = Terminal::open(&desk, &[]);
+    terminal.enter("al = creature(\"Al\")");
+    terminal.leave();
+    let usual = fs::read(desk.path(".home/campaign.json")).unwrap();
+
+    let mut terminal = answering("trial.tbl", "");
+    assert_eq!(terminal.enter("depth = 3; length(creatures)"), "0");
+    terminal.leave();
+    assert_eq!(fs::read(desk.path(".home/campaign.json")).unwrap(), usual);
+    assert_eq!(Terminal::open(&desk, &["trial.tbl"]).enter("depth"), "3");
+
+    answering("extra.tbl", "no").leave();
+    assert_eq!(Terminal::open(&desk, &["extra.tbl"]).enter("rope + al.hp"), "58");
+}
+
+#[test]
+fn a_row_is_set_apart_where_it_was_rolled_and_not_where_its_words_first_come() {
+    let desk = Desk::with("a.tbl", "table Outer\nFog: thick. Then this. [Inner]\nend\ntable Inner\nFog: thick.\nend\n");
+    assert_eq!(Terminal::open(&desk, &["a.tbl"]).enter("outer"), "Fog: thick. Then this.\n  Fog: thick.");
+}
+
+#[test]
+fn setting_a_maximum_is_remarked_on() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::open(&desk, &[]);
+    terminal.enter("al = creature(\"Al\")");
+    assert!(terminal.enter("al.hp = 30").contains("maximum"));
 }
