@@ -90,13 +90,15 @@ pub fn hooks() -> Generator {
                  {{plural(beast)}}. {{sentence(mood)}} {{plural(trade)}} say that a/an {{beast}} took {{hero}}'s [thing]."
             ),
             format!(
-                "[hero:#person#][beast:#monster#]#hero.capitalize#, #mood.a# #trade# of {place}, hunts \
+                "#hero.capitalize#, #mood.a# #trade# of {place}, hunts \
                  #beast.s#. #mood.capitalize# #trade.s# say that #beast.a# took #hero#'s #thing#."
             ),
         ]
     };
-    Generator::default()
-        .translated("origin", 20, hook)
+    // Tracery keeps values in a rule that leads to the others. Tumble starts from its first table.
+    let rules = vec![r##""origin": ["#[hero:#person#][beast:#monster#]hook#"]"##.to_owned()];
+    Generator { rules, ..Generator::default() }
+        .translated("hook", 20, hook)
         .list("person", 20, |row| format!("{} the [mood]", word(row + 20)))
         .list("thing", 20, |row| format!("[mood] {}", word(row + 40)))
         .words("monster", "ogre wolf harpy goblin lich imp wyvern troll spider elf witch owlbear")
