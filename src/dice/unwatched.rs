@@ -35,8 +35,14 @@ pub fn need_order(dice: &Dice) -> bool {
 }
 
 fn roll(dice: &Dice, mut throw: impl FnMut() -> i64, values: &mut Vec<i64>, budget: &mut Budget) -> Fallible<i64> {
-    if dice.modifiers.is_empty() {
-        return sum((0..dice.count).map(|_| throw()));
+    // Dice that are only added or counted need not be kept.
+    match dice.modifiers[..] {
+        [] => return sum((0..dice.count).map(|_| throw())),
+        [Modifier::Count(test)] => {
+            let passing = test.passing();
+            return Ok((0..dice.count).map(|_| i64::from(is_within(throw(), &passing))).sum());
+        }
+        _ => {}
     }
     values.clear();
     values.extend((0..size(dice.count)).map(|_| throw()));
@@ -96,8 +102,8 @@ fn size(count: i64) -> usize {
     usize::try_from(count).unwrap_or(usize::MAX)
 }
 
-fn sum(values: impl Iterator<Item = i64>) -> Fallible<i64> {
-    i64::try_from(values.map(i128::from).sum::<i128>()).map_err(|_| overflow())
+fn sum(mut values: impl Iterator<Item = i64>) -> Fallible<i64> {
+    values.try_fold(0, i64::checked_add).ok_or_else(overflow)
 }
 
 fn is_within(value: i64, range: &RangeInclusive<i64>) -> bool {
