@@ -1,5 +1,7 @@
 //! From a file's bytes to its text.
 
+use std::path::Path;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -65,9 +67,13 @@ fn known_binary(name: &str, bytes: &[u8]) -> Option<(&'static str, &'static str)
     if !starts(&[b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"]) {
         return None;
     }
-    Some(match super::extension(name).as_str() {
+    Some(match extension(name).as_str() {
         "xlsx" | "xlsm" | "xls" | "ods" | "numbers" => ("a spreadsheet workbook", SAVE_AS_CSV),
         "docx" | "doc" | "odt" | "rtf" | "pages" => ("a Word or other word-processor document", COPY_OUT),
         _ => ("a document, a workbook or an archive", "Copy the table into a plain text file, or save it as CSV."),
     })
+}
+
+pub fn extension(name: &str) -> String {
+    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

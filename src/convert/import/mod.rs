@@ -27,6 +27,7 @@ pub use row_text::roll_again;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::limits;
 use crate::source::{FileId, Source, even_out};
+use block::Block;
 use read::Format;
 use table::Document;
 
@@ -100,9 +101,9 @@ fn tables(source: &Arc<Source>, reading: &Reading) -> Fallible<Document> {
             Diagnostic::new(format!("{name} is empty.")).help(format!("Paste a table into it, and save it. {HELP}"))
         );
     }
-    let document = match Format::of(&extension(name), text) {
+    let document = match Format::of(&decode::extension(name), text) {
         Format::Foundry => read::foundry::read(source)?,
-        Format::Text => find::tables(read::text::read(text), reading)?,
+        Format::Text => find::tables(read::text::read(text).into_iter().map(Block::Line).collect(), reading)?,
         Format::Markdown => find::tables(read::markdown::read(text)?, reading)?,
         Format::Html => find::tables(read::html::read(text)?, reading)?,
         Format::Sheet(separator) => find::tables(read::sheet::read(source, separator)?, reading)?,
@@ -111,10 +112,6 @@ fn tables(source: &Arc<Source>, reading: &Reading) -> Fallible<Document> {
         return Err(Diagnostic::new(format!("There is no table in {name}, or none with more than one row.")).help(HELP));
     }
     Ok(document)
-}
-
-fn extension(name: &str) -> String {
-    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 impl Imported {

@@ -152,7 +152,7 @@ pub fn join_key_columns(rows: &mut [GridRow]) {
             if !row.cell(0).is_empty() {
                 tens = whole(row.cell(0))?;
             }
-            Some((tens.clone(), units)).filter(|_| !tens.is_empty())
+            (!tens.is_empty()).then(|| (tens.clone(), units))
         })
         .collect();
     let keyed = || pairs.iter().flatten();

@@ -126,10 +126,7 @@ impl<'a> ElementWalker<'a> {
             "pre" => {
                 self.end_line(true);
                 let lines = text::read(&element.text().collect::<String>());
-                self.blocks.extend(lines.into_iter().filter_map(|block| match block {
-                    Block::Line(line) => Some(Block::Line(Line { at: None, ..line })),
-                    Block::Grid(_) => None,
-                }));
+                self.blocks.extend(lines.into_iter().map(|line| Block::Line(Line { at: None, ..line })));
             }
             name if is_among(name, HEADINGS) && self.open_items == 0 => {
                 self.end_line(true);

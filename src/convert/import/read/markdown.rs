@@ -160,11 +160,9 @@ impl BlockBuilder<'_> {
 
     fn end_code(&mut self) {
         let Line { text, at, indent, .. } = take(&mut self.line);
-        for block in text::read(&text) {
-            if let Block::Line(line) = block {
-                let at = at.zip(line.at).map(|(block, line)| block + line);
-                self.blocks.push(Block::Line(Line { at, indent: indent + line.indent, ..line }));
-            }
+        for line in text::read(&text) {
+            let at = at.zip(line.at).map(|(block, line)| block + line);
+            self.blocks.push(Block::Line(Line { at, indent: indent + line.indent, ..line }));
         }
         self.end_line(true);
     }

@@ -8,6 +8,7 @@ pub mod sheet;
 pub mod text;
 
 use super::block::is_among;
+use super::decode::extension;
 use crate::source;
 use crate::syntax::{Keyword, Position, outline, starts_with_dice};
 
@@ -20,9 +21,6 @@ pub enum Format {
     Html,
     Foundry,
 }
-
-/// How many lines are looked at to tell a format.
-const SAMPLE_LINES: usize = 200;
 
 impl Format {
     /// A telling extension decides. Anything may be pasted into a `.txt`, so there the text does.
@@ -52,7 +50,7 @@ fn is_html(text: &str) -> bool {
 }
 
 fn is_markdown(text: &str) -> bool {
-    text.lines().take(SAMPLE_LINES).any(|line| {
+    text.lines().take(text::SAMPLE_LINES).any(|line| {
         line.starts_with("## ")
             || line.matches("**").count() >= 2
             || line.contains("](")
@@ -63,7 +61,7 @@ fn is_markdown(text: &str) -> bool {
 
 /// Whether `text` is in the language, and not a pasted table that happens to have a row such as "table lamp".
 pub fn is_tbl(name: &str, text: &str) -> bool {
-    let extension = super::extension(name);
+    let extension = extension(name);
     let lines = || source::lines(text).map(source::trim);
     let is_closed = || {
         let mut from_head = lines().skip_while(|line| outline::head(line).is_none());

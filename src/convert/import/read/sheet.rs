@@ -1,13 +1,13 @@
 //! CSV and TSV, as spreadsheets save them.
 
-use super::SAMPLE_LINES;
+use super::text::SAMPLE_LINES;
 use crate::convert::import::block::{Block, Grid, GridRow, Line};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::source::{Source, Span};
 use crate::syntax::key::Key;
 
 /// From the likeliest to turn up in prose to the least, so that the last wins a tie.
-const SEPARATORS: [u8; 4] = [b',', b';', b'|', b'\t'];
+const SEPARATORS: [u8; 4] = *b",;|\t";
 
 pub fn read(source: &Source, separator: u8) -> Fallible<Vec<Block>> {
     let text = source.text.as_str();
@@ -83,7 +83,7 @@ pub fn evident_separator(text: &str) -> Option<u8> {
         let is_quoted = *separator != b'\t' || text.contains("\t\"");
         split.rows >= 2 && split.tight * 4 >= split.rows * 3 && is_quoted
     };
-    declared_separator(text).or_else(|| [b'\t', b';', b','].into_iter().find(is_evident))
+    declared_separator(text).or_else(|| b"\t;,".iter().copied().find(is_evident))
 }
 
 /// How the first rows fall apart at one separator.

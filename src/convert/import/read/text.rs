@@ -1,19 +1,21 @@
 //! Plain text, as typed or pasted.
 
-use crate::convert::import::block::{Block, Line, LineKind};
+use crate::convert::import::block::{Line, LineKind};
 
+/// How many lines are looked at to tell a format.
+pub const SAMPLE_LINES: usize = 200;
 const BULLETS: [char; 9] = ['•', '◦', '▪', '‣', '·', '●', '○', '■', '\u{f0b7}'];
 
-pub fn read(text: &str) -> Vec<Block> {
-    let mut blocks = Vec::new();
+pub fn read(text: &str) -> Vec<Line> {
+    let mut lines = Vec::new();
     let (mut offset, mut after_gap) = (0, true);
     for written in text.split_inclusive('\n') {
         let line = line(written.trim_end(), after_gap, offset);
         offset += written.len();
         after_gap = line.is_none();
-        blocks.extend(line.map(Block::Line));
+        lines.extend(line);
     }
-    blocks
+    lines
 }
 
 /// A line drawn across the page, or under a header.
