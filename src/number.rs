@@ -97,7 +97,12 @@ impl Number {
     }
 
     /// Reads `12`, `-3`, `+2`, `0.5` or `1,000`, and nothing else.
+    #[inline]
     pub(crate) fn parse(text: &str) -> Option<Number> {
+        if text.starts_with(|first: char| first.is_ascii_alphabetic()) { None } else { Number::parse_figures(text) }
+    }
+
+    fn parse_figures(text: &str) -> Option<Number> {
         let (sign, digits) = match text.strip_prefix(['-', '−', '–', '—']) {
             Some(digits) => (-1, digits),
             None => (1, text.strip_prefix('+').unwrap_or(text)),

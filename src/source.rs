@@ -52,6 +52,7 @@ impl Source {
         Arc::new(Source { id, name: name.into(), text })
     }
 
+    #[inline]
     pub fn slice(&self, span: Span) -> &str {
         self.text.get(span.range()).unwrap_or_default()
     }

@@ -112,6 +112,10 @@ impl Dice {
     /// Works out the totals of a much smaller roll that has the same ends: as few dice as will do, only
     /// the faces beside a number that a modifier names, and only as many explosions as could matter.
     fn bounds(&self, budget: &mut Budget) -> Fallible<Bounds> {
+        if self.modifiers.is_empty() {
+            let end = |face| Number::Whole(face).times(Number::Whole(self.count)).map(Some);
+            return Ok((end(self.die.lowest())?, end(self.die.highest())?));
+        }
         let (count, modifiers, copies) = self.fewest_dice();
         let compounds = |modifier: &Modifier| matches!(modifier, Modifier::Explode(Explosion::Compound, _));
         let after_compounding = modifiers.iter().skip_while(|modifier| !compounds(modifier)).skip(1);

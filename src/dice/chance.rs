@@ -22,6 +22,11 @@ pub trait Chance {
         roll_each(dice, self, tray)
     }
 
+    /// This source, if it is nothing but seeded luck, which a hot loop can then call directly.
+    fn random(&mut self) -> Option<&mut Random> {
+        None
+    }
+
     /// This source, if it follows every way that the dice can fall.
     fn branching(&mut self) -> Option<&mut dyn Branching> {
         None
@@ -37,6 +42,10 @@ pub fn roll_each(dice: &Dice, chance: &mut (impl Chance + ?Sized), tray: &mut Tr
 }
 
 impl Chance for Random {
+    fn random(&mut self) -> Option<&mut Random> {
+        Some(self)
+    }
+
     #[inline]
     fn face(&mut self, lowest: i64, highest: i64) -> Fallible<i64> {
         Ok(self.between(lowest, highest))

@@ -46,8 +46,11 @@ impl<'a> Machine<'a> {
     /// The value after the `=` of a `var`, or of a `stat` for the creature `owner`.
     pub fn starting_value(&mut self, setting: &'a Setting, owner: Option<CreatureId>) -> Fallible<Value> {
         let start = setting.start.as_ref().ok_or_else(super::missing_declaration)?;
-        if let ExprKind::Number(number) = start.code.kind {
-            return Ok(Value::Number(number));
+        match &start.code.kind {
+            ExprKind::Number(number) => return Ok(Value::Number(*number)),
+            ExprKind::Literal(text) => return Ok(Value::text(text.clone())),
+            ExprKind::Unrolled(dice) if dice.is_whole => return self.unrolled_value(dice),
+            _ => {}
         }
         let frame = Frame {
             base: self.push_frame(start.slots)?,

@@ -57,9 +57,9 @@ static TABLE: &[Row] = &[
     row("remaining(deck)", &[ANY], Pure, "How many rows a deck has left.").form(Form::Remaining),
 
     row("upper(text)", &[ANY], Pure, "The text in capitals.")
-        .in_words("{}").run(|machine, given| machine.reworded(&given[0], |text| text.to_uppercase().into())),
+        .in_words("{}").run(|machine, given| machine.reworded(&given[0], english::upper)),
     row("lower(text)", &[ANY], Pure, "The text in lower case.")
-        .in_words("{}").run(|machine, given| machine.reworded(&given[0], |text| text.to_lowercase().into())),
+        .in_words("{}").run(|machine, given| machine.reworded(&given[0], english::lower)),
     row("title(text)", &[ANY], Pure, "The text with a capital for every word but the small ones.")
         .in_words("{}").run(|machine, given| machine.reworded(&given[0], english::title)),
     row("sentence(text)", &[ANY], Pure, "The text with its first letter a capital.")

@@ -7,11 +7,12 @@ use super::page::{Gap, Joining};
 use super::record::Event;
 use super::restriction::Restriction;
 use super::{Frame, Machine};
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::dice::Formula;
 use crate::number::Number;
 use crate::program::Map;
-use crate::program::definition::{Body, Callable, CallableKind};
+use crate::program::definition::{About, Body, Callable, CallableKind};
+use crate::program::table::{Cell, Draw, Table};
 use crate::program::tree::{Call, Expr, ExprKind, Given, Role, Statement};
 use crate::program::walk::Node;
 use crate::world::{CreatureId, List, Value};
@@ -36,20 +37,48 @@ struct Prepared {
 }
 
 impl<'a> Machine<'a> {
-    /// A table that keeps no state, rolled with nothing asked of it and nobody watching, needs no frame.
+    /// The table that `expr` rolls, if that needs no frame: it keeps no state, nothing is asked of it, and nobody is
+    /// watching.
     #[inline]
-    pub(super) fn print_call(&mut self, call: &'a Call) -> Fallible<()> {
-        match self.program.callables.get(call.callee) {
-            Some(Callable { body: Body::Table(table), about, .. })
-                if call.is_bare() && !table.keeps_state && !self.is_watched =>
-            {
-                self.clear_stand_ins();
-                self.inside(about, |machine| {
-                    machine.own_roll(table).and_then(|landing| machine.print_row(table, landing.row))
-                })
-            }
-            _ => self.call(call, Want::Printed).map(drop),
+    pub(super) fn frameless(&self, expr: &Expr) -> Option<(&'a About, &'a Table)> {
+        let callee = self.program.callables.get(expr.bare_call.filter(|_| !self.is_watched)?)?;
+        callee.table().filter(|table| !table.keeps_state).map(|table| (&callee.about, table))
+    }
+
+    /// Prints a roll on such a table. Only code can fail or go deeper, so a plain row of a list is not a call.
+    #[inline]
+    pub(super) fn print_roll(&mut self, about: &'a About, table: &'a Table) -> Fallible<()> {
+        self.clear_stand_ins();
+        let row = match table.draw {
+            Draw::Even => self.pick_evenly(table.rows.len())?,
+            _ => self.roll_inside(about, table)?,
+        };
+        match table.cells_of(row) {
+            [Cell::Plain(span)] => self.write(table.source.slice(*span)),
+            cells => self.print_inside(about, table, cells),
         }
+    }
+
+    #[inline(never)]
+    fn roll_inside(&mut self, about: &'a About, table: &'a Table) -> Fallible<usize> {
+        self.inside(about, |machine| machine.own_roll(table)).map(|landing| landing.row)
+    }
+
+    #[inline]
+    fn print_inside(&mut self, about: &'a About, table: &'a Table, cells: &'a [Cell]) -> Fallible<()> {
+        self.inside(about, |machine| match cells {
+            [Cell::Text(text)] => machine.write_text(&text.0),
+            cells => machine.print_cells(table, cells),
+        })
+    }
+
+    /// Prints `expr`, which is `call`.
+    pub(super) fn print_call(&mut self, expr: &'a Expr, call: &'a Call) -> Fallible<()> {
+        match self.frameless(expr) {
+            Some((about, table)) => self.print_roll(about, table),
+            None => self.call(call, Want::Printed).map(drop),
+        }
+        .at(expr.span)
     }
 
     #[inline(never)]
@@ -240,7 +269,7 @@ impl<'a> Machine<'a> {
         if want != Want::Printed {
             return Ok(value);
         }
-        let value = if let Value::Dice(formula) = &value { Value::Number(self.roll_formula(formula)?) } else { value };
+        let value = self.settle(value)?;
         self.write_value(&value)?;
         Ok(value)
     }
@@ -248,9 +277,13 @@ impl<'a> Machine<'a> {
     /// A table rolled at the prompt finds the stand-ins with no effects on them.
     #[inline]
     pub(super) fn clear_stand_ins(&mut self) {
-        if !self.running.is_empty() || !self.is_command {
-            return;
+        if self.running.is_empty() && self.is_command {
+            self.take_effects_off_stand_ins();
         }
+    }
+
+    #[inline(never)]
+    fn take_effects_off_stand_ins(&mut self) {
         for id in CreatureId::STAND_INS {
             if !self.world.creature(id).effects.is_empty() {
                 self.world.to_mut().creature_mut(id).effects.clear();

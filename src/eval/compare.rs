@@ -5,14 +5,13 @@ use std::cmp::Ordering;
 use super::Machine;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::number::Comparison;
+use crate::program::tree::{Expr, ExprKind};
 use crate::world::Value;
 
 /// Whether they are equal, or `None` if they are of unlike kinds.
 pub fn equal(left: &Value, right: &Value) -> Option<bool> {
     match (left.compared(), right.compared()) {
-        (Value::Text(left), Value::Text(right)) => {
-            Some(left == right || (!(left.is_ascii() && right.is_ascii()) && as_typed(left).eq(as_typed(right))))
-        }
+        (Value::Text(left), Value::Text(right)) => Some(is_same_text(left, right)),
         (Value::Truth(left), Value::Truth(right)) => Some(left == right),
         (Value::Creature(left), Value::Creature(right)) => Some(left == right),
         (Value::Dice(left), Value::Dice(right)) => Some(left == right),
@@ -24,6 +23,13 @@ pub fn equal(left: &Value, right: &Value) -> Option<bool> {
             )
         }
         (left, right) => order(left, right).map(Ordering::is_eq),
+    }
+}
+
+fn is_same_text(left: &str, right: &str) -> bool {
+    match left.bytes().zip(right.bytes()).find(|(one, other)| one != other) {
+        None => left.len() == right.len(),
+        Some((one, other)) => !(one.is_ascii() && other.is_ascii()) && as_typed(left).eq(as_typed(right)),
     }
 }
 
@@ -61,7 +67,26 @@ pub fn fingerprint(value: &Value) -> String {
     }
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
+    pub(super) fn comparison(&mut self, comparison: Comparison, left: &'a Expr, right: &'a Expr) -> Fallible<bool> {
+        // Two short texts that are at hand, as a `where` mostly has, are compared where they lie.
+        let at_hand = |expr: &Expr| {
+            if let ExprKind::Local(slot) = expr.kind { self.locals.get(self.frame.base + slot) } else { None }
+        };
+        if comparison == Comparison::Equal
+            && let (Some(Value::Text(left)), Some(Value::Text(right))) =
+                (at_hand(left).map(Value::compared), at_hand(right).map(Value::compared))
+            && left.len() < 64
+        {
+            return Ok(is_same_text(left, right));
+        }
+        if self.is_branching() {
+            return self.compare_at_once(comparison, left, right);
+        }
+        let (left, right) = (self.settled(left)?, self.settled(right)?);
+        self.compare(comparison, &left, &right)
+    }
+
     #[inline]
     pub(super) fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Fallible<bool> {
         if let (Value::Number(left), Value::Number(right)) = (left, right) {
@@ -94,7 +119,7 @@ impl Machine<'_> {
     pub(super) fn contains(&mut self, whole: &Value, item: &Value) -> Fallible<bool> {
         let text = match (whole, whole.compared()) {
             (_, Value::List(list)) => return Ok(self.position(list.items(), item)?.is_some()),
-            (Value::Rolled(rolled), _) => &rolled.text,
+            (Value::Rolled(rolled), _) => rolled.text(),
             (Value::Text(text), _) => text,
             _ => return Err(self.wrong_kind("a list or text", whole)),
         };

@@ -6,7 +6,7 @@ use super::Machine;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::duration::{Duration, Unit};
 use crate::name;
-use crate::program::tree::{Expr, Field, Trait};
+use crate::program::tree::{Expr, ExprKind, Field, Given, Trait};
 use crate::program::{EffectId, StatId};
 use crate::world::{Creature, CreatureId, Value};
 
@@ -14,15 +14,40 @@ use crate::world::{Creature, CreatureId, Value};
 const STEPS_PER_CREATURE: usize = 16;
 
 impl<'a> Machine<'a> {
+    /// `owner.field`. A result that is kept in a local is read where it lies.
+    pub(super) fn field_of(&mut self, owner: &'a Expr, field: &Field) -> Fallible<Value> {
+        self.spend(2)?;
+        let who = match owner.kind {
+            ExprKind::Given(Given::Actor) => self.actor(),
+            ExprKind::Given(Given::Target) => self.target(),
+            ExprKind::Local(slot)
+                if let Value::Rolled(rolled) = self.local(slot)
+                    && rolled.form.columns.len() < 16
+                    && let Some(value) = rolled.field(&field.name) =>
+            {
+                return Ok(value);
+            }
+            _ => return self.eval(owner).and_then(|owner| self.field(&owner, field)),
+        };
+        self.of_creature(who, field)
+    }
+
+    #[inline]
+    fn of_creature(&mut self, who: CreatureId, field: &Field) -> Fallible<Value> {
+        match field.of_creature {
+            Some(Trait::Stat(stat)) => self.stat(who, stat),
+            Some(Trait::Effect(_)) if self.world.creature(who).effects.is_empty() => Ok(Value::whole(0)),
+            Some(Trait::Effect(effect)) => self.amount(who, self.effect_meant(who, effect)).map(Value::Number),
+            None => self.field(&Value::Creature(who), field),
+        }
+    }
+
     pub(super) fn field(&mut self, owner: &Value, field: &Field) -> Fallible<Value> {
         if let Value::Rolled(rolled) = owner {
-            self.search(&rolled.columns, field)?;
+            self.search(&rolled.form.columns, field)?;
         }
         match (owner, field.of_creature) {
-            (Value::Creature(who), Some(Trait::Stat(stat))) => self.stat(*who, stat),
-            (Value::Creature(who), Some(Trait::Effect(effect))) => {
-                self.amount(*who, self.effect_meant(*who, effect)).map(Value::Number)
-            }
+            (Value::Creature(who), Some(_)) => self.of_creature(*who, field),
             (Value::Creature(who), None) if field.name == "name" => {
                 let name = self.world.creature(*who).name.clone();
                 self.spend_bytes(name.len()).map(|()| Value::text(&*name))
@@ -34,13 +59,13 @@ impl<'a> Machine<'a> {
                     [inner @ (Value::Rolled(_) | Value::Creature(_))] => self.field(inner, field),
                     _ => Err(Diagnostic::new(format!(
                         "A result from `{}` has no column called `{}`.",
-                        rolled.table, field.name
+                        rolled.form.table, field.name
                     ))
                     .help(format!(
                         "It has: {}.",
-                        [&rolled.columns[..], &["roll".to_owned(), "text".to_owned()]].concat().join(", ")
+                        [&rolled.form.columns[..], &["roll".to_owned(), "text".to_owned()]].concat().join(", ")
                     ))
-                    .maybe_help(name::did_you_mean(&field.name, rolled.columns.iter().map(String::as_str)))),
+                    .maybe_help(name::did_you_mean(&field.name, rolled.form.columns.iter().map(String::as_str)))),
                 },
             },
             (Value::List(list), _) => {

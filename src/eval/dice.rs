@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Machine;
-use super::record::{Event, Fell};
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::dice::{Dice, Formula};
 use crate::limits;
@@ -12,22 +11,6 @@ use crate::program::tree::{Expr, ExprKind};
 use crate::world::Value;
 
 impl<'a> Machine<'a> {
-    #[inline]
-    pub(super) fn roll(&mut self, dice: &Dice) -> Fallible<i64> {
-        self.times_drawn += 1;
-        if self.is_tracing() { self.roll_in_view(dice) } else { self.chance.total(dice, &mut self.tray) }
-    }
-
-    #[inline(never)]
-    fn roll_in_view(&mut self, dice: &Dice) -> Fallible<i64> {
-        self.running.last().map_or("", |about| &*about.name).clone_into(&mut self.tray.purpose);
-        let total = self.chance.total(dice, &mut self.tray)?;
-        let step =
-            self.trace(|machine| Event::Dice { dice: dice.to_string(), faces: machine.tray.faces.clone(), total })?;
-        step.map_or(Ok(()), |step| self.note_draw(Fell::Dice { step }))?;
-        Ok(total)
-    }
-
     pub(super) fn roll_worked(&mut self, dice: &'a Dice<Expr>) -> Fallible<i64> {
         self.spend(dice.modifiers.len())?;
         let dice = dice.try_map(|expr| self.whole(expr, "Each number in a roll of dice"))?;
@@ -103,8 +86,7 @@ impl<'a> Machine<'a> {
     pub(super) fn combine(&mut self, operator: Arithmetic, left: Value, right: Value) -> Fallible<Value> {
         use Arithmetic::{Add, Subtract};
         if !matches!(left, Value::Dice(_)) {
-            let right =
-                if let Value::Dice(formula) = &right { Value::Number(self.roll_formula(formula)?) } else { right };
+            let right = self.settle(right)?;
             return self.arithmetic(operator, left, right);
         }
         let (left, right) = (self.as_formula(&left)?, self.as_formula(&right)?);

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Machine;
-use super::record::Fell;
 use super::restriction::Restriction;
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::dice::{Branches, Dice, Die, Formula, Weights, shows_nought_for_top};
@@ -29,6 +28,13 @@ pub struct Aim {
 pub struct Landing {
     pub row: usize,
     pub total: i64,
+}
+
+impl Landing {
+    /// On a list, whose total is the row's position.
+    fn at(row: usize) -> Landing {
+        Landing { row, total: row as i64 + 1 }
+    }
 }
 
 /// A table's roll with everything but the luck worked out, so that it can be made again and again.
@@ -56,20 +62,6 @@ impl Drawing<'_, '_> {
 
 impl<'a> Machine<'a> {
     #[inline]
-    pub(super) fn pick(&mut self, weights: Weights) -> Fallible<usize> {
-        // Nobody rolls to choose one out of one.
-        if weights.count() == 1 {
-            return Ok(0);
-        }
-        self.times_drawn += 1;
-        let index = self.chance.pick(weights)?;
-        if self.is_tracing() {
-            self.note_draw(Fell::Pick { index, among: weights.count() })?;
-        }
-        Ok(index)
-    }
-
-    #[inline]
     pub(super) fn draw(&mut self, drawing: &mut Drawing<'a, '_>) -> Fallible<Landing> {
         if !drawing.restriction.is_none() {
             return self.draw_restricted(drawing);
@@ -85,18 +77,24 @@ impl<'a> Machine<'a> {
     /// The table's own roll, with nothing asked of it.
     #[inline]
     pub(super) fn own_roll(&mut self, table: &'a Table) -> Fallible<Landing> {
-        let row = match &table.draw {
-            Draw::Even => self.pick(Weights::Even(table.rows.len()))?,
-            Draw::Weighted(totals) => self.pick(Weights::Running(totals))?,
-            Draw::Varying(written) => {
-                self.weights(table, written).and_then(|totals| self.pick(Weights::Running(&totals)))?
-            }
+        match &table.draw {
+            Draw::Even => self.pick_evenly(table.rows.len()).map(Landing::at),
+            _ => self.uneven_roll(table),
+        }
+    }
+
+    #[inline(never)]
+    fn uneven_roll(&mut self, table: &'a Table) -> Fallible<Landing> {
+        let totals = match &table.draw {
             Draw::Numbered(numbered) => {
                 let total = self.whole(&numbered.roll, TOTAL)?;
                 return Ok(Landing { row: numbered.row_for(total), total });
             }
+            Draw::Even => return self.pick_evenly(table.rows.len()).map(Landing::at),
+            Draw::Weighted(totals) => totals,
+            Draw::Varying(written) => &self.weights(table, written)?,
         };
-        Ok(Landing { row, total: row as i64 + 1 })
+        self.pick(Weights::Running(totals)).map(Landing::at)
     }
 
     pub(super) fn ready_roll<'d>(&mut self, drawing: &Drawing<'a, 'd>) -> Fallible<Roll<'d>> {
@@ -152,7 +150,7 @@ impl<'a> Machine<'a> {
     pub(super) fn make_roll(&mut self, roll: &Roll) -> Fallible<i64> {
         match roll {
             Roll::Dice(formula) => self.roll_formula(formula)?.whole(TOTAL),
-            Roll::Even(count) => Ok(self.pick(Weights::Even(*count))? as i64 + 1),
+            Roll::Even(count) => Ok(self.pick_evenly(*count)? as i64 + 1),
             Roll::Weighted(totals) => Ok(self.pick(Weights::Running(totals))? as i64 + 1),
         }
     }

@@ -36,6 +36,9 @@ impl<'a> Machine<'a> {
     pub(super) fn bearers(&mut self, who: Option<&'a Expr>) -> Fallible<Bearers> {
         let Some(who) = who else { return Ok(smallvec![self.actor()]) };
         let value = self.eval(who)?;
+        if let Value::Creature(only) = value {
+            return Ok(smallvec![only]);
+        }
         self.spend(one_or_many(&value).len())?;
         one_or_many(&value).iter().map(|item| self.as_creature(item).at(who.span)).collect()
     }
@@ -207,6 +210,9 @@ impl<'a> Machine<'a> {
     /// Runs each `when` on `who` whose condition has just become true.
     pub(super) fn check_watchers(&mut self, who: CreatureId) -> Fallible<()> {
         self.spend(self.world.creature(who).effects.len() / 16)?;
+        if self.borne(who).all(|(_, effect)| effect.watchers.is_empty()) {
+            return Ok(());
+        }
         let watching: Vec<_> = self.borne(who).filter(|(_, effect)| !effect.watchers.is_empty()).collect();
         for (id, effect) in watching {
             for (index, (condition, body)) in effect.watchers.iter().enumerate() {
@@ -258,6 +264,7 @@ impl<'a> Machine<'a> {
             self.record.steps.pop();
         }
         self.page.notices = notices;
+        self.record.is_used = true;
         self.page.hold_notice(said)
     }
 

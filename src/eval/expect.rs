@@ -8,7 +8,7 @@ impl<'a> Machine<'a> {
     pub(super) fn rig(&mut self, faces: &'a [Expr]) -> Fallible<()> {
         let faces = faces.iter().map(|face| self.whole(face, "A die's face")).collect::<Fallible<Vec<_>>>()?;
         self.spend(faces.len())?;
-        self.chance.rig(&faces);
+        self.luck.chance().rig(&faces);
         Ok(())
     }
 

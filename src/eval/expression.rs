@@ -13,8 +13,9 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn eval(&mut self, expr: &'a Expr) -> Fallible<Value> {
         match &expr.kind {
+            ExprKind::Local(slot) => self.spend(1).map(|()| self.local(*slot).clone()),
             ExprKind::Number(number) => Ok(Value::Number(*number)),
-            ExprKind::Dice(dice) => self.roll(dice).map(Value::whole).at(expr.span),
+            ExprKind::Field(owner, field) => self.field_of(owner, field).at(expr.span),
             _ => self.eval_compound(expr).at(expr.span),
         }
     }
@@ -22,11 +23,10 @@ impl<'a> Machine<'a> {
     fn eval_compound(&mut self, expr: &'a Expr) -> Fallible<Value> {
         self.spend(1)?;
         match &expr.kind {
-            ExprKind::Local(slot) => Ok(self.local(*slot).clone()),
+            ExprKind::Dice(dice) => self.roll(dice).map(Value::whole),
             ExprKind::Arithmetic(..) if expr.is_whole && self.survey.is_none() => {
                 self.sum_of_two(expr).map(Value::whole)
             }
-            ExprKind::Field(owner, field) => self.eval(owner).and_then(|owner| self.field(&owner, field)),
             ExprKind::Arithmetic(..)
                 if self.is_branching()
                     && let Some(sum) = self.sum_at_once(expr)? =>
@@ -37,14 +37,18 @@ impl<'a> Machine<'a> {
                 (Value::Number(left), Value::Number(right)) => operator.apply(left, right).map(Value::Number),
                 (left, right) => self.arithmetic(*operator, left, right),
             },
-            ExprKind::Compare(comparison, left, right) if self.is_branching() => {
-                self.compare_at_once(*comparison, left, right).map(Value::Truth)
-            }
-            ExprKind::Compare(comparison, left, right) => {
-                let (left, right) = (self.settled(left)?, self.settled(right)?);
-                self.compare(*comparison, &left, &right).map(Value::Truth)
+            ExprKind::Compare(..) | ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) => {
+                self.condition(expr).map(Value::Truth)
             }
             ExprKind::Call(call) => self.call(call, Want::Value),
+            ExprKind::Literal(text) => Ok(Value::text(text.clone())),
+            ExprKind::Given(Given::Actor) => Ok(Value::Creature(self.actor())),
+            ExprKind::Given(Given::Target) => Ok(Value::Creature(self.target())),
+            ExprKind::Builtin(builtin, arguments) => self.builtin(builtin, arguments),
+            ExprKind::Either { condition, then, otherwise } => {
+                let chosen = if self.condition(condition)? { then } else { otherwise };
+                self.eval(chosen)
+            }
             _ => self.eval_rare(expr),
         }
     }
@@ -58,12 +62,17 @@ impl<'a> Machine<'a> {
             | ExprKind::Local(_)
             | ExprKind::Arithmetic(..)
             | ExprKind::Compare(..)
+            | ExprKind::Not(_)
+            | ExprKind::And(..)
+            | ExprKind::Or(..)
             | ExprKind::Field(..)
+            | ExprKind::Literal(_)
+            | ExprKind::Builtin(..)
+            | ExprKind::Either { .. }
             | ExprKind::Call(_) => {
                 return self.eval(expr);
             }
             ExprKind::Truth(truth) => Value::Truth(*truth),
-            ExprKind::Literal(text) => Value::text(text.clone()),
             ExprKind::Text(text) => self.text_value(text)?,
             ExprKind::List(items) => Value::list(self.values(items)?)?,
             ExprKind::WorkedDice(dice) => Value::whole(self.roll_worked(dice)?),
@@ -73,19 +82,11 @@ impl<'a> Machine<'a> {
 
             ExprKind::Index(list, position) => self.item(list, position)?,
             ExprKind::Unary(operator, operand) => Value::Number(operator.apply(self.number(operand)?)?),
-            ExprKind::Not(operand) => Value::Truth(!self.condition(operand)?),
-            ExprKind::And(left, right) => Value::Truth(self.condition(left)? && self.condition(right)?),
-            ExprKind::Or(left, right) => Value::Truth(self.condition(left)? || self.condition(right)?),
             ExprKind::In(item, whole) => {
                 let (item, whole) = (self.settled(item)?, self.eval(whole)?);
                 Value::Truth(self.contains(&whole, &item)?)
             }
             ExprKind::Timed(count, unit) => self.timed(count, *unit)?,
-            ExprKind::Either { condition, then, otherwise } => {
-                let chosen = if self.condition(condition)? { then } else { otherwise };
-                self.eval(chosen)?
-            }
-            ExprKind::Builtin(builtin, arguments) => self.builtin(builtin, arguments)?,
             ExprKind::Filter(list, filter) => self.filter_list(list, filter)?,
             ExprKind::Rows(call) => self.for_code(|machine| machine.call(call, Want::EveryRow))?,
             ExprKind::ShuffleDeck(deck) => self.shuffle_deck(*deck)?,
@@ -108,7 +109,16 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn settled(&mut self, expr: &'a Expr) -> Fallible<Value> {
         match self.eval(expr)? {
-            Value::Dice(formula) => self.roll_formula(&formula).map(Value::Number).at(expr.span),
+            value @ Value::Dice(_) => self.settle(value).at(expr.span),
+            value => Ok(value),
+        }
+    }
+
+    /// The value, rolled if it is dice.
+    #[inline(never)]
+    pub(super) fn settle(&mut self, value: Value) -> Fallible<Value> {
+        match value {
+            Value::Dice(formula) => self.roll_formula(&formula).map(Value::Number),
             value => Ok(value),
         }
     }
@@ -118,8 +128,10 @@ impl<'a> Machine<'a> {
         if expr.is_whole && self.survey.is_none() {
             return self.sum(expr).map(Number::Whole);
         }
-        let value = self.settled(expr)?;
-        self.as_number(&value).at(expr.span)
+        match self.eval(expr)? {
+            Value::Number(number) => Ok(number),
+            other => self.settle(other).and_then(|value| self.as_number(&value)).at(expr.span),
+        }
     }
 
     /// Whole numbers and dice, added up with no value made.
@@ -177,14 +189,25 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn condition(&mut self, expr: &'a Expr) -> Fallible<bool> {
+        self.spend(1)?;
+        match &expr.kind {
+            ExprKind::Not(operand) => Ok(!self.condition(operand)?),
+            ExprKind::And(left, right) => Ok(self.condition(left)? && self.condition(right)?),
+            ExprKind::Or(left, right) => Ok(self.condition(left)? || self.condition(right)?),
+            ExprKind::Compare(comparison, left, right) => self.comparison(*comparison, left, right).at(expr.span),
+            _ => self.other_condition(expr).at(expr.span),
+        }
+    }
+
+    #[inline(never)]
+    fn other_condition(&mut self, expr: &'a Expr) -> Fallible<bool> {
         let value = match &expr.kind {
             ExprKind::Field(owner, field) => {
-                let owner = self.eval(owner)?;
-                self.field_as_condition(&owner, field).at(expr.span)?
+                self.eval(owner).and_then(|owner| self.field_as_condition(&owner, field))?
             }
             _ => self.settled(expr)?,
         };
-        self.is_yes(&value).at(expr.span)
+        self.is_yes(&value)
     }
 
     fn is_yes(&mut self, value: &Value) -> Fallible<bool> {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::Machine;
 use super::compare::{fingerprint, order};
 use crate::diagnostic::{At, Diagnostic, Fallible};
-use crate::dice::Weights;
 use crate::name::fold;
 use crate::number::Arithmetic;
 use crate::program::Map;
@@ -125,7 +124,7 @@ impl<'a> Machine<'a> {
     pub(super) fn reduce(&mut self, operator: Arithmetic, list: &'a Expr) -> Fallible<Value> {
         let mut total = None;
         for item in self.items(list)? {
-            let item = if let Value::Dice(formula) = &item { Value::Number(self.roll_formula(formula)?) } else { item };
+            let item = self.settle(item)?;
             if !matches!(item.compared(), Value::Number(_) | Value::Duration(_)) {
                 return Err(self.wrong_kind("a number", &item));
             }
@@ -142,13 +141,13 @@ impl<'a> Machine<'a> {
         if items.items().is_empty() {
             return Err(empty_list().at(list.span));
         }
-        Ok(items.items()[self.pick(Weights::Even(items.items().len()))?].clone())
+        Ok(items.items()[self.pick_evenly(items.items().len())?].clone())
     }
 
     pub(super) fn shuffled(&mut self, list: &'a Expr) -> Fallible<Value> {
         let mut items = self.items(list)?;
         for next in 0..items.len().saturating_sub(1) {
-            let chosen = next + self.pick(Weights::Even(items.len() - next))?;
+            let chosen = next + self.pick_evenly(items.len() - next)?;
             items.swap(next, chosen);
         }
         Value::list(items)

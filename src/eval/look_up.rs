@@ -37,10 +37,18 @@ impl<'a> Machine<'a> {
     /// The first row whose first cell is written as `name`.
     fn row_called(&mut self, name: &str, callee: &Callable, table: &Table) -> Fallible<usize> {
         let first_cell = |row| table.cells_of(row).first().map_or("", |cell| table.source.slice(cell.span()));
-        let wanted = fold(name);
+        let wanted = std::cell::LazyCell::new(|| fold(name));
+        let is_one_word = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let is_it = |cell: &str| {
+            if is_one_word(name) && is_one_word(cell) {
+                cell.eq_ignore_ascii_case(name)
+            } else {
+                fold(&evened(cell)) == *wanted
+            }
+        };
         for row in 0..table.rows.len() {
             self.spend(1 + first_cell(row).len() / 8)?;
-            if fold(&evened(first_cell(row))) == wanted {
+            if is_it(first_cell(row)) {
                 return Ok(row);
             }
         }

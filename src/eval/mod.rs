@@ -16,6 +16,7 @@ mod expect;
 mod expression;
 mod list;
 mod look_up;
+mod luck;
 mod operator;
 mod page;
 mod record;
@@ -24,6 +25,7 @@ mod row;
 mod says;
 mod stat;
 mod statement;
+mod summary;
 mod survey;
 mod text;
 mod wording;
@@ -38,7 +40,8 @@ pub use ask::{Answers, Listed, Question};
 pub use builtins::builtins;
 pub use english::{plural, sentence, takes_an};
 pub use record::HIDDEN;
-pub use record::{Applied, Draw, Event, Fell, Passage, Step, Summary};
+pub use record::{Draw, Event, Fell, Step};
+pub use summary::{Applied, Passage, Summary};
 pub use survey::{Audience, Finding, Inputs, Plan, last_roll};
 
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -46,10 +49,11 @@ use crate::dice::{Chance, Tray};
 use crate::limits::{self, Budget};
 use crate::number::Number;
 use crate::program::definition::About;
-use crate::program::tree::{Block, Framed, Slot};
+use crate::program::tree::{Block, Framed, Slot, Statement, StatementKind};
 use crate::program::{EffectId, Program, StatId};
 use crate::source::FileId;
 use crate::world::{CreatureId, Value, World};
+use luck::Luck;
 use page::{Gap, Page};
 use record::Record;
 
@@ -58,7 +62,7 @@ pub struct Machine<'a> {
     program: &'a Program,
     /// Copied on the first change, so a command that changes nothing costs nothing.
     pub world: Cow<'a, World>,
-    chance: &'a mut dyn Chance,
+    luck: Luck<'a>,
     answers: &'a mut dyn Answers,
     /// Answers queued by a test.
     rigged_answers: VecDeque<String>,
@@ -138,14 +142,16 @@ pub struct Setup<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(program: &'a Program, world: &'a World, setup: Setup<'a>) -> Machine<'a> {
+        let luck = Luck::new(setup.chance, setup.traces);
         Machine {
             program,
             world: Cow::Borrowed(world),
-            chance: setup.chance,
+            is_watched: matches!(luck, Luck::Watched(_)),
+            luck,
             answers: setup.answers,
             rigged_answers: VecDeque::new(),
             tray: Tray::new(setup.budget, setup.traces),
-            page: Page::default(),
+            page: Page::new(),
             record: Record::default(),
             locals: Vec::new(),
             frame: Frame::TOP,
@@ -155,7 +161,6 @@ impl<'a> Machine<'a> {
             agenda: None,
             times_drawn: 0,
             is_command: false,
-            is_watched: setup.traces,
             stack_floor: limits::sure_stack_floor(),
             next_total: None,
             last: Value::Nothing,
@@ -205,8 +210,15 @@ impl<'a> Machine<'a> {
             self.begin_tracing();
         }
         self.enter(code.slots)?;
-        self.block(&code.code)?;
+        match &code.code[..] {
+            [Statement { kind: StatementKind::Show(only), .. }] => self.show_last(only)?,
+            statements => {
+                self.last = Value::Nothing;
+                self.block(statements)?;
+            }
+        }
         if self.record.is_used {
+            self.page.write_notices();
             self.write_assumptions();
         }
         self.page.finish()
@@ -223,7 +235,6 @@ impl<'a> Machine<'a> {
     /// Starts a command that needs this many locals.
     #[inline]
     fn enter(&mut self, slots: usize) -> Fallible<()> {
-        self.last = Value::Nothing;
         if slots > 0 {
             self.locals.clear();
             self.push_frame(slots)?;
@@ -279,20 +290,39 @@ impl<'a> Machine<'a> {
     /// Does `work` one call deeper.
     #[inline]
     fn inside<T>(&mut self, about: &'a About, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        if self.running.len() >= limits::CALL_DEPTH {
-            return Err(self.too_deep(&about.name));
+        if self.is_out_of_room() {
+            return self.with_more_room(about, work);
         }
         self.running.push(about);
-        let result = if limits::stack_address() > self.stack_floor { work(self) } else { self.with_more_stack(work) };
+        let result = work(self);
+        self.leave(result)
+    }
+
+    #[inline]
+    fn is_out_of_room(&self) -> bool {
+        self.running.len() >= limits::CALL_DEPTH || limits::stack_address() <= self.stack_floor
+    }
+
+    #[inline]
+    fn leave<T>(&mut self, result: Fallible<T>) -> Fallible<T> {
         let result = result.map_err(|mistake| self.with_trail(mistake));
         self.running.pop();
         result
     }
 
-    /// A loop that stands just where the stack runs out makes a new one each time round, so that is paid for. Shallow
-    /// calls go free, because they say more about the thread than about the command.
     #[cold]
     #[inline(never)]
+    fn with_more_room<T>(&mut self, about: &'a About, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        if self.running.len() >= limits::CALL_DEPTH {
+            return Err(self.too_deep(&about.name));
+        }
+        self.running.push(about);
+        let result = self.with_more_stack(work);
+        self.leave(result)
+    }
+
+    /// A loop that stands just where the stack runs out makes a new one each time round, so that is paid for. Shallow
+    /// calls go free, because they say more about the thread than about the command.
     fn with_more_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         const STEPS_PER_STACK: usize = 200;
         if let Some(floor) = limits::stack_floor() {

@@ -33,8 +33,8 @@ pub struct Page {
     pub text: String,
     /// Where this result starts.
     result_start: usize,
-    /// How many bytes count as written besides its text: spaces that were dropped, and notices.
-    unseen: usize,
+    /// How long the text may grow. Notices and spaces that are dropped count as written, since they were as much work.
+    longest: usize,
     /// Where this result starts, or the passage that is being written.
     start: usize,
     pub(super) gap: Gap,
@@ -75,6 +75,10 @@ pub enum Joining<'h> {
 }
 
 impl Page {
+    pub(super) fn new() -> Page {
+        Page { longest: limits::VALUE_BYTES, ..Page::default() }
+    }
+
     /// The text of the latest result.
     pub fn result(&self) -> &str {
         self.text.get(self.result_start..).unwrap_or_default()
@@ -93,8 +97,14 @@ impl Page {
 
     #[inline]
     pub(super) fn begin(&mut self) {
-        (self.result_start, self.start, self.gap, self.unseen) = (self.text.len(), self.text.len(), Gap::None, 0);
+        (self.result_start, self.start, self.gap) = (self.text.len(), self.text.len(), Gap::None);
+        self.longest = self.text.len() + limits::VALUE_BYTES;
         self.articles.clear();
+    }
+
+    /// Starts on the lines that follow the result, which are as long as it may be.
+    pub(super) fn begin_afterword(&mut self) {
+        (self.gap, self.longest) = (Gap::None, self.text.len() + limits::VALUE_BYTES);
     }
 
     #[inline]
@@ -108,8 +118,7 @@ impl Page {
 
     #[inline]
     pub(super) fn check_size(&self) -> Fallible<()> {
-        let is_too_big = self.text.len() + self.unseen > self.result_start + limits::VALUE_BYTES;
-        if is_too_big { Err(limits::value_too_big()) } else { Ok(()) }
+        if self.text.len() > self.longest { Err(limits::value_too_big()) } else { Ok(()) }
     }
 
     #[inline]
@@ -147,6 +156,9 @@ impl Page {
     /// Writes whatever `write` adds to a text.
     #[inline(never)]
     pub(super) fn write_with(&mut self, write: impl FnOnce(&mut String)) {
+        if self.gap == Gap::None {
+            return write(&mut self.text);
+        }
         let mut words = std::mem::take(&mut self.spare);
         words.clear();
         write(&mut words);
@@ -164,7 +176,7 @@ impl Page {
             Gap::Break => written.trim_start_matches(' '),
             _ => written,
         };
-        self.unseen += written.len() - words.len();
+        self.longest = self.longest.saturating_sub(written.len() - words.len());
         if words.is_empty() {
             return;
         }
@@ -197,7 +209,7 @@ impl Page {
 
     fn cut_back(&mut self, kept: usize) {
         let end = self.start + kept;
-        self.unseen += self.text.len() - end;
+        self.longest = self.longest.saturating_sub(self.text.len() - end);
         self.text.truncate(end);
         for mark in self.marks.iter_mut().rev().take_while(|mark| mark.range.end > end) {
             mark.range = mark.range.start.min(end)..end;
@@ -232,7 +244,7 @@ impl Page {
     }
 
     pub(super) fn hold_notice(&mut self, notice: Text) -> Fallible<()> {
-        self.unseen += notice.len();
+        self.longest = self.longest.saturating_sub(notice.len());
         self.notices.extend(Some(notice).filter(|notice| !notice.is_empty()));
         self.check_size()
     }
@@ -240,7 +252,7 @@ impl Page {
     #[cold]
     pub(super) fn write_notices(&mut self) {
         for notice in std::mem::take(&mut self.notices) {
-            self.unseen = self.unseen.saturating_sub(notice.len());
+            self.longest += notice.len();
             self.write_line(&notice);
         }
     }
@@ -330,21 +342,14 @@ impl Page {
         &self.text[passage.range.clone()]
     }
 
-    /// The latest passage as a value.
-    #[inline]
-    pub(super) fn copy(&mut self, passage: &Passage) -> Text {
-        let words = self.words_of(passage).into();
-        if passage.marks.is_empty() {
-            return Text::Plain(words);
-        }
-        self.marks.extend_from_within(passage.marks.clone());
-        Text::marked(words, self.marks_within(passage.marks.end, passage.range.clone()), self.result_id)
-    }
-
-    /// Takes the latest passage off the page.
+    /// Takes the latest passage off the page, as a value.
     #[inline]
     pub(super) fn cut(&mut self, passage: Passage) -> Text {
-        let text = self.copy(&passage);
+        let words = self.words_of(&passage).into();
+        let text = match passage.marks.is_empty() {
+            true => Text::Plain(words),
+            false => Text::marked(words, self.marks_within(passage.marks.start, passage.range.clone()), self.result_id),
+        };
         self.erase(passage);
         text
     }

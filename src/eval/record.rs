@@ -12,7 +12,7 @@ use crate::duration::Duration;
 use crate::number::Number;
 use crate::program::{CallableId, EffectId, Map, StatId};
 use crate::syntax::ast::Stacking;
-use crate::world::{Active, CreatureId, Mark, MarkKind};
+use crate::world::{Active, CreatureId, MarkKind};
 
 /// What the tree of rolls calls the handler of a hidden effect.
 pub const HIDDEN: &str = "(hidden)";
@@ -117,49 +117,6 @@ impl Event {
     }
 }
 
-/// All of one effect that a command put on one creature.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Applied {
-    /// The creature's name, or `self` or `target` for a stand-in.
-    pub on: Arc<str>,
-    /// The effect's name.
-    pub name: Arc<str>,
-    /// The amount that its applications stack up to.
-    pub amount: Number,
-    /// How long they last between them. `None` lasts until it is removed.
-    pub seconds: Option<i64>,
-    /// How it reads, such as `soaked for 6 rounds`.
-    pub words: String,
-
-    #[serde(skip)]
-    pub(crate) creature: CreatureId,
-}
-
-/// The time that a command passed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Passage {
-    /// How long, in words.
-    pub length: String,
-    /// Each creature and effect whose `every` handlers ran, and how often.
-    pub ticked: Vec<(Arc<str>, Arc<str>, u64)>,
-    /// Each creature and effect that ran out.
-    pub ended: Vec<(Arc<str>, Arc<str>)>,
-}
-
-/// The record of a command, in words. Hidden effects are left out.
-#[derive(Debug, Default)]
-pub struct Summary {
-    pub steps: Vec<Step>,
-    pub marks: Vec<Mark>,
-    pub draws: Vec<Draw>,
-    pub effects: Vec<Applied>,
-    pub passage: Option<Passage>,
-    pub absences: Vec<String>,
-    pub remarks: Vec<String>,
-}
-
 /// The applications of one effect to one creature, stacked.
 #[derive(Clone, Copy)]
 pub struct Tally {
@@ -209,8 +166,12 @@ impl Record {
     pub fn clear(&mut self) {
         let Record { is_used, steps, draws, applied, passed, ticked, ended, assumed, absences, remarks } = self;
         (*is_used, *passed) = (false, None);
-        (steps.clear(), draws.clear(), applied.clear(), ticked.clear());
-        (ended.clear(), assumed.clear(), absences.clear(), remarks.clear());
+        steps.clear();
+        draws.clear();
+        applied.clear();
+        if !(ticked.is_empty() && ended.is_empty() && assumed.is_empty() && absences.is_empty() && remarks.is_empty()) {
+            (*ticked, *ended, *assumed, *absences, *remarks) = Default::default();
+        }
     }
 
     /// The record, to note something in.
@@ -279,49 +240,6 @@ impl Machine<'_> {
     #[inline]
     pub fn has_summary(&self) -> bool {
         self.record.is_used
-    }
-
-    /// Puts the record of the last run in words.
-    pub fn summary(&mut self) -> Fallible<Summary> {
-        let (steps, draws) = (std::mem::take(&mut self.record.steps), std::mem::take(&mut self.record.draws));
-        let marks = self.page.take_marks();
-        let Record { applied, ticked, ended, .. } = &self.record;
-        let program = self.program;
-        let shown = |effect: EffectId| {
-            program
-                .effects
-                .get(effect)
-                .filter(|effect| !effect.about.is_hidden)
-                .map(|effect| effect.shown_name().clone())
-        };
-        // Names are shared here, but each will be written out.
-        let names = applied
-            .keys()
-            .chain(ticked.keys())
-            .chain(ended.keys())
-            .map(|&(who, effect)| self.world.creature(who).name.len() + shown(effect).map_or(0, |name| name.len()));
-        self.spend(names.fold(0, usize::saturating_add) / 8)?;
-        let mut effects = Vec::new();
-        for index in 0..self.record.applied.len() {
-            let Some((&(creature, effect), &tally)) = self.record.applied.get_index(index) else { break };
-            let Some(name) = shown(effect) else { continue };
-            let (on, amount) = (self.world.creature(creature).name.clone(), tally.amount.unwrap_or(Number::ONE));
-            let (words, seconds) = (
-                self.effect_in_words(creature, effect, tally.amount, tally.lasting)?,
-                tally.lasting.map(|lasting| lasting.seconds),
-            );
-            effects.push(Applied { on, name, amount, seconds, words, creature });
-        }
-        let named =
-            |(who, effect): (CreatureId, EffectId)| Some((self.world.creature(who).name.clone(), shown(effect)?));
-        let Record { passed, ticked, ended, absences, remarks, .. } = &self.record;
-        let passage = passed.map(|length| Passage {
-            length: length.in_words(self.world.round_seconds),
-            ticked: ticked.iter().filter_map(|(&key, &count)| named(key).map(|(on, name)| (on, name, count))).collect(),
-            ended: ended.keys().copied().filter_map(named).collect(),
-        });
-        let (absences, remarks) = (absences.keys().cloned().collect(), remarks.values().cloned().collect());
-        Ok(Summary { steps, marks, draws, effects, passage, absences, remarks })
     }
 
     /// Ends the text with the answers that were assumed.

@@ -88,7 +88,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn allows(&mut self, drawing: &Drawing<'a, '_>, landing: Landing) -> Fallible<bool> {
-        let Drawing { callee, table, restriction, .. } = drawing;
+        let Drawing { table, restriction, .. } = drawing;
         let is_drawn = |deck| self.world.decks.get(&deck).is_some_and(|drawn| drawn.contains_key(&landing.row));
         if restriction.own_row == Some(landing.row)
             || restriction.taken.as_ref().is_some_and(|taken| taken.contains_key(&landing.row))
@@ -98,7 +98,7 @@ impl<'a> Machine<'a> {
         }
         let Some((filter, caller)) = restriction.filter else { return Ok(true) };
         let own = std::mem::replace(&mut self.frame, caller);
-        let passes = self.passes(filter, |machine, tested| machine.peek(callee, table, landing, tested));
+        let passes = self.passes(filter, |machine, tested| machine.peek(table, landing, tested));
         self.frame = own;
         passes
     }

@@ -1,6 +1,6 @@
 //! Runs a row: prints it, or makes it into a result with a field for each column.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Machine;
 use super::call::Want;
@@ -8,10 +8,9 @@ use super::draw::{Drawing, Landing};
 use super::page::Joining;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::number::Number;
-use crate::program::definition::Callable;
 use crate::program::table::{Cell, Table};
 use crate::program::tree::{Part, Tested};
-use crate::world::{List, MarkKind, Rolled, Value};
+use crate::world::{List, MarkKind, Rolled, Text, Value};
 
 /// Prints a cell, and gives its value if that is more than its words.
 type WriteCell<'a> = fn(&mut Machine<'a>, &'a Table, &'a Cell) -> Fallible<Option<Value>>;
@@ -30,7 +29,7 @@ impl<'a> Machine<'a> {
     /// `step` is the roll's place in the tree of rolls, if that is kept.
     pub(super) fn run_row(
         &mut self,
-        Drawing { callee, table, .. }: &Drawing<'a, '_>,
+        Drawing { table, .. }: &Drawing<'a, '_>,
         landing: Landing,
         column: Option<usize>,
         want: Want,
@@ -40,14 +39,14 @@ impl<'a> Machine<'a> {
         let (reading, length) = (Reading { table, landing, write: Self::run_cell, step }, self.page.text.len());
         let value = match (column, want) {
             (None, Want::Printed) => {
-                self.print_row(table, landing.row)?;
+                self.print_cells(table, table.cells_of(landing.row))?;
                 if let Some(step) = step {
                     let words = self.page.mark(length, MarkKind::Roll { step }).to_owned();
                     self.trace_landing(step, landing, words)?;
                 }
                 return Ok(Value::Nothing);
             }
-            (None, _) => self.result(callee, reading)?,
+            (None, _) => self.result(reading)?,
             (Some(column), _) => {
                 // It may need a `let` from one of the cells before it.
                 for earlier in 0..if table.shares_locals { column } else { 0 } {
@@ -66,18 +65,15 @@ impl<'a> Machine<'a> {
         Ok(value)
     }
 
-    #[inline]
-    pub(super) fn print_row(&mut self, table: &'a Table, row: usize) -> Fallible<()> {
-        match table.cells_of(row) {
-            [cell] => self.write_cell(table, cell),
-            cells => self.print_cells(table, cells),
-        }
-    }
-
     #[inline(never)]
-    fn print_cells(&mut self, table: &'a Table, cells: &'a [Cell]) -> Fallible<()> {
+    pub(super) fn print_cells(&mut self, table: &'a Table, cells: &'a [Cell]) -> Fallible<()> {
+        if let [only] = cells {
+            return self.write_cell(table, only);
+        }
         self.spend(cells.len())?;
-        self.joined(Joining::Row { headings: &table.headings }, cells, |machine, cell| machine.write_cell(table, cell))
+        self.joined(Joining::Row { headings: &table.form.headings }, cells, |machine, cell| {
+            machine.write_cell(table, cell)
+        })
     }
 
     #[inline]
@@ -119,66 +115,65 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Prints one column as a passage that waits to be joined, and gives its value. The column after the last heading
-    /// is the one over the keys.
+    /// One column's value, and its words if they are not what that value prints. The column after the last heading is
+    /// the one over the keys.
     #[inline]
-    fn write_column(&mut self, Reading { table, landing, write, step }: Reading<'a>, column: usize) -> Fallible<Value> {
-        let (passage, value) = self.passage(|machine| {
-            let length = machine.page.text.len();
-            let value = match table.cells_of(landing.row).get(column) {
-                Some(cell) => write(machine, table, cell)?,
-                None => (column == table.headings.len()).then(|| Value::whole(landing.total)),
-            };
-            step.map(|step| machine.page.mark(length, MarkKind::Roll { step }));
-            Ok(value)
-        })?;
-        self.spend(2)?;
-        let value = value.or_else(|| Number::parse(self.page.words_of(&passage)).map(Value::Number));
-        let value = value.unwrap_or_else(|| Value::Text(self.page.copy(&passage)));
-        self.page.passages.push(passage);
-        Ok(value)
+    fn column(&mut self, reading: Reading<'a>, column: usize) -> Fallible<(Value, Option<Text>)> {
+        let Reading { table, landing, write, step } = reading;
+        let (words, value) = match table.cells_of(landing.row).get(column) {
+            None if column == table.form.headings.len() => return Ok((Value::whole(landing.total), Some("".into()))),
+            None => return Ok((Value::text(""), None)),
+            Some(Cell::Plain(span)) if step.is_none() => (table.source.slice(*span).into(), None),
+            Some(cell) => self.capture(|machine| {
+                let length = machine.page.text.len();
+                let value = write(machine, table, cell)?;
+                step.map(|step| machine.page.mark(length, MarkKind::Roll { step }));
+                Ok(value)
+            })?,
+        };
+        self.spend(2 + words.len() / 32)?;
+        Ok(match value.or_else(|| Number::parse(&words).map(Value::Number)) {
+            None | Some(Value::Text(_)) => (Value::Text(words), None),
+            Some(value) => (value, Some(words)),
+        })
     }
 
     fn cell_value(&mut self, reading: Reading<'a>, column: usize) -> Fallible<Value> {
-        if let (Some(Cell::Plain(span)), None) = (reading.table.cells_of(reading.landing.row).get(column), reading.step)
-        {
-            let words = reading.table.source.slice(*span);
-            self.spend_bytes(words.len())?;
-            return Ok(Number::parse(words).map_or_else(|| Value::text(words), Value::Number));
-        }
-        let value = self.write_column(reading, column)?;
-        self.page.passages.pop().map(|passage| self.page.erase(passage));
-        Ok(value)
+        self.column(reading, column).map(|(value, _)| value)
     }
 
-    fn result(&mut self, callee: &'a Callable, reading: Reading<'a>) -> Fallible<Value> {
-        let (Reading { table, landing, .. }, columns) = (reading, callee.signature.columns.clone());
-        let count = columns.len().max(table.cells_of(landing.row).len());
-        let (text, cells) = self.capture(|machine| {
-            let (first, length, mut cells) =
-                (machine.page.passages.len(), machine.page.text.len(), List::with_capacity(count));
-            for column in 0..count {
-                cells.push(machine.write_column(reading, column)?)?;
-            }
-            if count == 1 {
-                machine.page.passages.pop();
-            } else {
-                machine.page.join(first, Joining::Row { headings: &table.headings });
-                reading.step.map(|step| machine.page.mark(length, MarkKind::Roll { step }));
-            }
-            Ok(cells)
-        })?;
-        Ok(Value::Rolled(Arc::new(Rolled {
-            table: callee.about.name.clone(),
-            roll: landing.total,
-            text,
-            columns,
-            cells,
-        })))
+    fn result(&mut self, reading: Reading<'a>) -> Fallible<Value> {
+        let Reading { table, landing, step, .. } = reading;
+        let count = table.form.columns.len().max(table.cells_of(landing.row).len());
+        let (mut cells, mut other_words) = (List::with_capacity(count), Vec::new());
+        for column in 0..count {
+            let (value, words) = self.column(reading, column)?;
+            let is_plain = |words: &Text| match value {
+                Value::Number(Number::Whole(whole)) => step.is_none() && itoa::Buffer::new().format(whole) == &**words,
+                _ => false,
+            };
+            other_words.extend(words.filter(|words| !is_plain(words)).map(|words| (column, words)));
+            cells.push(value)?;
+        }
+        let rolled = Rolled { form: table.form.clone(), roll: landing.total, text: OnceLock::new(), cells };
+        if !other_words.is_empty() || step.is_some() {
+            let mut other_words = other_words.into_iter().peekable();
+            let (text, ()) = self.capture(|machine| {
+                let (length, how) = (machine.page.text.len(), Joining::Row { headings: &table.form.headings });
+                machine.joined(how, rolled.cells.items().iter().enumerate(), |machine, (column, cell)| {
+                    let words = other_words.next_if(|(own, _)| *own == column).map(|(_, words)| Value::Text(words));
+                    machine.write_value(words.as_ref().unwrap_or(cell))
+                })?;
+                step.filter(|_| count > 1).map(|step| machine.page.mark(length, MarkKind::Roll { step }));
+                Ok(())
+            })?;
+            rolled.text.get_or_init(|| text);
+        }
+        Ok(Value::Rolled(Arc::new(rolled)))
     }
 
     pub(super) fn every_row(&mut self, drawing: &Drawing<'a, '_>, step: Option<usize>) -> Fallible<Value> {
-        let Drawing { callee, table, .. } = *drawing;
+        let Drawing { table, .. } = *drawing;
         // Listing the rows is not a roll.
         step.into_iter().for_each(|step| self.record.steps.truncate(step));
         let mut rows = List::default();
@@ -186,31 +181,25 @@ impl<'a> Machine<'a> {
             let landing = Landing { row, total: table.total_for(row) };
             if self.allows(drawing, landing)? {
                 self.frame.row = row;
-                rows.push(self.result(callee, Reading { table, landing, write: Self::run_cell, step: None })?)?;
+                rows.push(self.result(Reading { table, landing, write: Self::run_cell, step: None })?)?;
             }
         }
         Ok(Value::List(Arc::new(rows)))
     }
 
     /// What a `where` reads of a row. Nothing in the row is run.
-    pub(super) fn peek(
-        &mut self,
-        callee: &'a Callable,
-        table: &'a Table,
-        landing: Landing,
-        tested: &Tested,
-    ) -> Fallible<Value> {
+    pub(super) fn peek(&mut self, table: &'a Table, landing: Landing, tested: &Tested) -> Fallible<Value> {
         let reading = Reading { table, landing, write: Self::quote_cell, step: None };
         let field = match tested {
-            Tested::Whole => return self.result(callee, reading),
+            Tested::Whole => return self.result(reading),
             Tested::Column(column) => return self.cell_value(reading, *column),
             Tested::Field(field) => field,
         };
-        self.search(&callee.signature.columns, field)?;
-        let Some(column) = callee.signature.columns.iter().position(|column| *column == field.name) else {
+        self.search(&table.form.columns, field)?;
+        let Some(column) = table.form.columns.iter().position(|column| *column == field.name) else {
             return match &*field.name {
                 "roll" => Ok(Value::whole(landing.total)),
-                _ => self.result(callee, reading).and_then(|row| self.printed(&row)).map(Value::Text),
+                _ => self.result(reading).and_then(|row| self.printed(&row)).map(Value::Text),
             };
         };
         let is_known = |cell: &&Cell| match cell {

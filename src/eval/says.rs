@@ -38,7 +38,9 @@ impl<'a> Machine<'a> {
             self.as_effect(who, id, dose.amount.unwrap_or(Number::ONE), |machine| machine.write_text(says))?;
         } else {
             self.page.write_with(|text| {
-                text.extend(effect.shown_name().chars().map(|letter| if letter == '_' { ' ' } else { letter }));
+                let mut words = effect.shown_name().split('_');
+                text.extend(words.next());
+                words.for_each(|word| text.extend([" ", word]));
                 if let Some(amount) = dose.amount {
                     text.push(' ');
                     amount.write_to(text);

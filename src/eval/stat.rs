@@ -13,7 +13,16 @@ use crate::world::{Active, Application, CreatureId, Value};
 
 impl<'a> Machine<'a> {
     /// The base value, plus every `modifies`.
+    #[inline]
     pub fn stat(&mut self, who: CreatureId, stat: StatId) -> Fallible<Value> {
+        if self.world.creature(who).effects.is_empty() {
+            self.base_stat(who, stat)
+        } else {
+            self.modified_stat(who, stat)
+        }
+    }
+
+    fn modified_stat(&mut self, who: CreatureId, stat: StatId) -> Fallible<Value> {
         // Inside `modifies speed by -self.speed / 2`, the stat is its total so far.
         if let Some((.., so_far)) = self.modifying.iter().find(|(other, which, _)| (*other, *which) == (who, stat)) {
             return Ok(so_far.clone());

@@ -44,16 +44,24 @@ impl<'a> Machine<'a> {
 
     /// A command's own expression, whose value is kept. If words were asked for and none came, it says so.
     #[inline]
-    fn show_last(&mut self, expr: &'a Expr) -> Fallible<()> {
+    pub(super) fn show_last(&mut self, expr: &'a Expr) -> Fallible<()> {
+        if !expr.is_whole {
+            return self.show_last_words(expr);
+        }
+        let total = self.number(expr)?;
+        self.page.write_number(total);
+        match &mut self.last {
+            Value::Number(last) => *last = total,
+            last => *last = Value::Number(total),
+        }
+        Ok(())
+    }
+
+    fn show_last_words(&mut self, expr: &'a Expr) -> Fallible<()> {
         let length = self.page.text.len();
         self.last = match &expr.kind {
-            _ if expr.is_whole => {
-                let total = self.number(expr)?;
-                self.page.write_number(total);
-                Value::Number(total)
-            }
             ExprKind::Call(call) if call.column.is_none() && self.program.table(call.callee).is_some() => {
-                self.print_call(call).at(expr.span)?;
+                self.print_call(expr, call)?;
                 Value::Nothing
             }
             _ => self.show_value(expr)?,

@@ -4,7 +4,6 @@ use super::Machine;
 use super::call::Want;
 use super::page::{Gap, Joining, Passage};
 use crate::diagnostic::{At, Fallible};
-use crate::dice::Weights;
 use crate::program::tree::{Expr, ExprKind, Part};
 use crate::world::{Text, Value};
 
@@ -19,8 +18,9 @@ impl<'a> Machine<'a> {
                     self.page.write(prose);
                     continue;
                 }
-                _ if self.skips(part) => {}
-                Part::Show(Expr { kind: ExprKind::Call(call), span, .. }) => self.print_call(call).at(*span)?,
+                Part::Show(expr) if let Some((about, table)) = self.frameless(expr) => {
+                    self.print_roll(about, table).at(expr.span)?
+                }
                 _ => self.write_part(part)?,
             }
             self.page.end_part(length);
@@ -33,6 +33,7 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     fn write_part(&mut self, part: &'a Part) -> Fallible<()> {
         match part {
+            _ if self.skips(part) => {}
             Part::Prose(prose) => self.page.write(prose),
             Part::Show(expr) => self.show(expr)?,
             Part::Article { capital } => self.page.write_article(*capital),
@@ -47,7 +48,7 @@ impl<'a> Machine<'a> {
                 self.frame.separator = separator;
             }
             Part::Choice(options, span) => {
-                let index = self.pick(Weights::Even(options.len())).at(*span)?;
+                let index = self.pick_evenly(options.len()).at(*span)?;
                 self.write_text(&options[index])?;
             }
         }
@@ -63,7 +64,7 @@ impl<'a> Machine<'a> {
     /// Prints an expression. Tables and text are written as they go, with no value made.
     pub(super) fn show(&mut self, expr: &'a Expr) -> Fallible<()> {
         match &expr.kind {
-            ExprKind::Call(call) => self.print_call(call).at(expr.span),
+            ExprKind::Call(call) => self.print_call(expr, call),
             ExprKind::Text(text) => self.write_text(text).at(expr.span),
             ExprKind::Either { condition, then, otherwise } => {
                 let chosen = if self.condition(condition)? { then } else { otherwise };
@@ -150,17 +151,14 @@ impl<'a> Machine<'a> {
 
     /// Whatever it is, as it would be printed.
     pub(super) fn words(&mut self, expr: &'a Expr) -> Fallible<Text> {
-        if let ExprKind::Call(call) = &expr.kind
-            && self.program.table(call.callee).is_some()
-            && call.is_bare()
-        {
+        if let Some((about, table)) = self.frameless(expr) {
             // Only its words are wanted, so no result is put together.
-            let print = |machine: &mut Self| machine.for_code(|machine| machine.print_call(call));
-            return Ok(self.capture(print).at(expr.span)?.0);
+            return Ok(self.capture(|machine| machine.print_roll(about, table)).at(expr.span)?.0);
         }
         match self.settled(expr)? {
             Value::Nothing => Err(self.wrong_kind("text", &Value::Nothing).at(expr.span)),
             Value::Text(text) => self.spend_bytes(text.len()).map(|()| text),
+            Value::Rolled(rolled) => self.spend_bytes(rolled.text().len()).map(|()| rolled.text().clone()),
             value => self.printed(&value),
         }
     }

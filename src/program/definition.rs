@@ -51,6 +51,16 @@ pub enum Body {
     Procedure(Block),
 }
 
+/// What all the results of one table share.
+#[derive(Debug)]
+pub struct RowForm {
+    pub table: Arc<str>,
+    /// Folded. The heading over the keys, if there is one, comes last.
+    pub columns: Arc<[String]>,
+    /// As they were written, without the one over the keys.
+    pub headings: Vec<String>,
+}
+
 /// What a caller needs to know. It is in place before any body is resolved, so order in a file is free.
 #[derive(Clone, Debug)]
 pub struct Signature {

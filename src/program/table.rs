@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::definition::RowForm;
 use super::tree::{Expr, Text};
 use crate::source::{Source, Span};
 use crate::syntax::key::Band;
@@ -12,8 +13,7 @@ pub struct Table {
     /// Plain cells are printed straight from here.
     pub source: Arc<Source>,
     pub draw: Draw,
-    /// The columns' names as written, without the one over the keys.
-    pub headings: Vec<String>,
+    pub form: Arc<RowForm>,
     pub rows: Vec<Row>,
     /// Every row's cells, in order.
     pub cells: Vec<Cell>,

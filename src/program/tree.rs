@@ -27,6 +27,8 @@ pub struct Expr {
     pub span: Span,
     /// Whether it holds only written whole numbers and dice, joined so that it must come to a whole number.
     pub is_whole: bool,
+    /// The table or procedure, if it is a call that is a name and nothing more.
+    pub bare_call: Option<CallableId>,
 }
 
 #[derive(Debug)]
@@ -138,9 +140,7 @@ impl Call {
         Call { callee, arguments: Vec::new(), filter: None, column: None, avoids_own_row: false, is_typed: false }
     }
 
-    /// Whether it is a name and nothing more.
-    #[inline]
-    pub fn is_bare(&self) -> bool {
+    fn is_bare(&self) -> bool {
         self.arguments.is_empty() && self.filter.is_none() && self.column.is_none() && !self.avoids_own_row
     }
 
@@ -315,7 +315,14 @@ impl Expr {
             }
             _ => false,
         };
-        Expr { kind, span, is_whole }
+        let bare_call = if let ExprKind::Call(call) = &kind
+            && call.is_bare()
+        {
+            Some(call.callee)
+        } else {
+            None
+        };
+        Expr { kind, span, is_whole, bare_call }
     }
 
     /// Whether it is a value written out, with nothing to work out.

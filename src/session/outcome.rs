@@ -4,7 +4,6 @@ use super::explain::tree;
 use crate::diagnostic::Fallible;
 use crate::eval::{Applied, Draw, Event, Machine, Passage, Step, Summary};
 use crate::number::Number;
-use crate::program::Map;
 use crate::world::{Mark, Value};
 
 /// What a command came to.
@@ -31,6 +30,7 @@ pub struct Outcome {
     pub absences: Vec<String>,
     /// A line for each thing that the command did which whoever typed it may not expect, such as setting a maximum.
     pub remarks: Vec<String>,
+    lines: String,
 }
 
 /// How a result is printed where nobody is reading it aloud.
@@ -68,8 +68,8 @@ impl Scalar {
 impl Outcome {
     pub(super) fn of(machine: &mut Machine, seed: u64) -> Fallible<Outcome> {
         let (text, value) = (machine.page.result().to_owned(), Scalar::of(machine.value()));
-        let Summary { steps, marks, draws, effects, passage, absences, remarks } = machine.summary()?;
-        Ok(Outcome { text, value, seed, steps, marks, draws, effects, passage, absences, remarks })
+        let Summary { lines, steps, marks, draws, effects, passage, absences, remarks } = machine.summary()?;
+        Ok(Outcome { text, value, seed, lines, steps, marks, draws, effects, passage, absences, remarks })
     }
 
     pub(super) fn has_rolls(&self) -> bool {
@@ -82,10 +82,7 @@ impl Outcome {
         if style == Style::Json {
             return page.extend([&serde_json::to_string(self).unwrap_or_default(), "\n"]);
         }
-        let summary = self.summary();
-        page.extend(
-            [&self.text].into_iter().chain(&summary).filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]),
-        );
+        page.extend([self.text.as_str(), if self.text.is_empty() { "" } else { "\n" }, &self.lines]);
         if style == Style::Explained && !self.steps.is_empty() {
             page.extend(["\n", &tree(&self.steps)]);
         }
@@ -93,18 +90,6 @@ impl Outcome {
 
     /// A line for each creature, such as `target: muddy, soaked for 6 rounds`, with what ran out in the time passed.
     pub fn summary(&self) -> Vec<String> {
-        let mut applied: Map<_, (&str, Vec<&str>)> = Map::default();
-        for effect in &self.effects {
-            applied.entry(effect.creature).or_insert((&effect.on, Vec::new())).1.push(&effect.words);
-        }
-        let mut ended: Map<&str, Vec<String>> = Map::default();
-        for (on, name) in self.passage.iter().flat_map(|passage| &passage.ended) {
-            ended.entry(on).or_default().push(name.replace('_', " "));
-        }
-        let applied = applied.into_values().map(|(on, words)| format!("{on}: {}", words.join(", ")));
-        applied
-            .chain(ended.into_iter().map(|(on, names)| format!("{on}: {} ended", names.join(", "))))
-            .chain(self.remarks.iter().cloned())
-            .collect()
+        self.lines.lines().map(str::to_owned).collect()
     }
 }

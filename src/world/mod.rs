@@ -96,12 +96,12 @@ impl World {
         self.creatures.truncate(creatures.len());
         for (own, old) in self.creatures.iter_mut().zip(creatures).filter(|(own, old)| !Arc::ptr_eq(own, old)) {
             let Creature { stats, effects, is_dismissed, name: _, defaults_from: _ } = Arc::make_mut(own);
-            stats.clone_from(&old.stats);
-            effects.clone_from(&old.effects);
+            copy(&old.stats, stats);
+            copy(&old.effects, effects);
             *is_dismissed = old.is_dismissed;
         }
         self.variables.clone_from(variables);
-        self.decks.clone_from(decks);
+        copy(decks, &mut self.decks);
         (self.now, self.round_seconds, self.actor, self.target) = (*now, *round_seconds, *actor, *target);
     }
 
@@ -143,5 +143,14 @@ impl World {
 
     pub fn clock(&self) -> Duration {
         Duration { seconds: self.now, unit: if self.now == 0 { Unit::Second } else { Unit::Week } }
+    }
+}
+
+/// Most of these maps are empty, and clearing one is much quicker than copying into it.
+fn copy<K: Clone, V: Clone>(from: &Map<K, V>, to: &mut Map<K, V>) {
+    match (from.is_empty(), to.is_empty()) {
+        (true, true) => {}
+        (true, false) => to.clear(),
+        (false, _) => to.clone_from(from),
     }
 }

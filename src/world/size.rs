@@ -56,7 +56,7 @@ fn unseen_bytes(value: &Value, seen: &mut Map<usize, ()>) -> usize {
         |list: &List| list.items().iter().map(|item| BYTES_PER_ITEM + unseen_bytes(item, seen)).sum::<usize>();
     match value {
         Value::List(list) => of_items(list),
-        Value::Rolled(rolled) => rolled.text.len() + of_items(&rolled.cells),
+        Value::Rolled(rolled) => rolled.text.get().map_or(0, |text| text.len()) + of_items(&rolled.cells),
         _ => value.bytes(),
     }
 }

@@ -1,6 +1,6 @@
 //! What an expression can come to.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{CreatureId, Text, World};
 use crate::diagnostic::Fallible;
@@ -8,6 +8,7 @@ use crate::dice::{Formula, Unrolled};
 use crate::duration::Duration;
 use crate::limits;
 use crate::number::Number;
+use crate::program::definition::RowForm;
 use crate::program::joining::{self, Piece};
 
 /// What a list's item counts for towards the limit on one value, besides its contents.
@@ -30,13 +31,13 @@ pub enum Value {
 }
 
 /// The result of a roll on a table. It stands alone, so editing the table does not change it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Rolled {
-    pub table: Arc<str>,
+    pub form: Arc<RowForm>,
     pub roll: i64,
-    pub text: Text,
-    /// Folded.
-    pub columns: Arc<[String]>,
+    /// All that it prints. Most results are only read a column at a time, so it is joined from the cells when first
+    /// wanted, unless they print as something other than their values.
+    pub text: OnceLock<Text>,
     /// One for each column, and at least one.
     pub cells: List,
 }
@@ -84,7 +85,7 @@ impl Value {
     pub fn as_text(&self) -> Option<&Text> {
         match self {
             Value::Text(text) => Some(text),
-            Value::Rolled(rolled) => Some(&rolled.text),
+            Value::Rolled(rolled) => Some(rolled.text()),
             _ => None,
         }
     }
@@ -95,7 +96,7 @@ impl Value {
             Value::Text(text) => text.len(),
             Value::List(list) => list.bytes,
             Value::Dice(formula) => formula.parts * BYTES_PER_DICE_PART,
-            Value::Rolled(rolled) => rolled.text.len().max(rolled.cells.bytes),
+            Value::Rolled(rolled) => rolled.cells.bytes,
             _ => 0,
         }
     }
@@ -118,7 +119,7 @@ impl Value {
             Value::List(list) => list.write_to(text, world),
             Value::Dice(formula) => text.push_str(&formula.to_string()),
             Value::Duration(duration) => duration.write_to(text, world.round_seconds),
-            Value::Rolled(rolled) => text.push_str(&rolled.text),
+            Value::Rolled(rolled) => text.push_str(rolled.text()),
             Value::Creature(id) => text.push_str(&world.creature(*id).name),
         }
     }
@@ -145,18 +146,39 @@ impl Value {
             Value::List(_) => format!("a list ({text})"),
             Value::Dice(_) => format!("the dice {text}"),
             Value::Duration(_) => format!("a time ({text})"),
-            Value::Rolled(rolled) => format!("a result from {} (\"{text}\")", rolled.table),
+            Value::Rolled(rolled) => format!("a result from {} (\"{text}\")", rolled.form.table),
             Value::Creature(_) => format!("a creature ({text})"),
         }
     }
 }
 
+impl PartialEq for Rolled {
+    fn eq(&self, other: &Rolled) -> bool {
+        let (form, others) = (&self.form, &other.form);
+        (&form.table, &form.columns, self.roll, &self.cells, self.text())
+            == (&others.table, &others.columns, other.roll, &other.cells, other.text())
+    }
+}
+
 impl Rolled {
+    pub fn text(&self) -> &Text {
+        match self.cells.items() {
+            [Value::Text(only)] => self.text.get().unwrap_or(only),
+            cells => self.text.get_or_init(|| {
+                let words = |cell: &Value| match cell {
+                    Value::Number(number) => number.to_string(),
+                    other => other.as_text().map(Text::to_string).unwrap_or_default(),
+                };
+                joining::joined(&cells.iter().map(words).collect::<Vec<_>>(), &self.form.headings).into()
+            }),
+        }
+    }
+
     pub fn field(&self, folded: &str) -> Option<Value> {
-        match self.columns.iter().position(|column| column == folded) {
+        match self.form.columns.iter().position(|column| column == folded) {
             Some(index) => self.cells.items.get(index).cloned(),
             None if folded == "roll" => Some(Value::whole(self.roll)),
-            None => (folded == "text").then(|| Value::Text(self.text.clone())),
+            None => (folded == "text").then(|| Value::Text(self.text().clone())),
         }
     }
 }

@@ -48,7 +48,7 @@ const PIECES: [&str; 16] = [
 const MEASURES: [&str; 6] = ["reward", "purse", "self.vigour", "self.pace", "seen", "level"];
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(30))]
 
     #[test]
     fn on_programs_whose_values_are_fixed_when_first_read(

@@ -30,3 +30,15 @@ pub fn title(text: &str) -> EcoString {
     };
     text.split_inclusive(char::is_whitespace).enumerate().map(word).collect()
 }
+
+pub fn upper(text: &str) -> EcoString {
+    text.to_uppercase().into()
+}
+
+pub fn lower(text: &str) -> EcoString {
+    if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        text.into()
+    } else {
+        text.to_lowercase().into()
+    }
+}

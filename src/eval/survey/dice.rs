@@ -55,7 +55,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn distribution(&mut self, formula: &Formula) -> Fallible<Distribution> {
-        formula.distribution(self.chance.branching().ok_or_else(cannot_follow)?.budget())
+        formula.distribution(self.luck.chance().branching().ok_or_else(cannot_follow)?.budget())
     }
 
     /// The chances of `expr`, if it is nothing but dice and every way is being followed.

@@ -88,6 +88,7 @@ impl<'a> Machine<'a> {
             self.page.begin();
         }
         self.enter(question.slots)?;
+        self.last = Value::Nothing;
         self.set_audience(audience);
         let (leading, last) = question.code.split_at(question.code.len().saturating_sub(1));
         self.block(leading)?;
@@ -142,17 +143,17 @@ impl<'a> Machine<'a> {
     /// Whether every way that the dice can fall is being followed.
     #[inline]
     pub(super) fn is_branching(&mut self) -> bool {
-        self.survey.is_some() && self.chance.branching().is_some()
+        self.survey.is_some() && self.luck.chance().branching().is_some()
     }
 
     /// Makes one choice among `branches`, which are worked out only the first time that a run gets here.
     fn decide(&mut self, branches: impl FnOnce(&mut Self) -> Fallible<Branches>) -> Fallible<Number> {
         self.times_drawn += 1;
-        if let Some(chosen) = self.chance.branching().and_then(|branching| branching.recall()) {
+        if let Some(chosen) = self.luck.chance().branching().and_then(|branching| branching.recall()) {
             return Ok(chosen);
         }
         let branches = self.without_luck(branches)?;
-        self.chance.branching().ok_or_else(cannot_follow)?.branch(&branches)
+        self.luck.chance().branching().ok_or_else(cannot_follow)?.branch(&branches)
     }
 
     /// Does `work`, and gives up if that takes any luck, as a `where` that rolls for each row does.

@@ -70,7 +70,7 @@ impl Plan {
 
     /// Whether any code could tell apart two totals that lead to the same row of `callee`.
     pub(super) fn reads_totals(&self, call: &Call, callee: &Callable) -> bool {
-        let over_keys = callee.table().map_or(0, |table| table.headings.len());
+        let over_keys = callee.table().map_or(0, |table| table.form.headings.len());
         let names = callee.signature.columns.get(over_keys).map(String::as_str).into_iter().chain(["roll"]);
         call.column == Some(over_keys)
             || (callee.signature.columns.len() == 1 && over_keys == 0)

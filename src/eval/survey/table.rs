@@ -48,7 +48,7 @@ impl<'a> Machine<'a> {
         if is_last && self.is_branching() {
             let roll = self.ready_roll(drawing)?;
             let rows = self.without_luck(|machine| machine.branches(drawing, &roll, detail))?;
-            self.chance.branching().ok_or_else(cannot_follow)?.leave_out(rows.left_out);
+            self.luck.chance().branching().ok_or_else(cannot_follow)?.leave_out(rows.left_out);
             self.note_rows(rows.chances.iter().map(|&(total, chance)| (landing(table, total).row, chance)));
             return Ok(Value::Nothing);
         }

@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dice::Weights;
 use crate::number::Unary;
 use crate::program::declare::Declared;
-use crate::program::definition::{About, Body, Callable, Effect, Parameter, Setting, Signature, Test, Tick};
+use crate::program::definition::{About, Body, Callable, Effect, Parameter, RowForm, Setting, Signature, Test, Tick};
 use crate::program::scope::Scope;
 use crate::program::table::{Cell, Draw, Row, Table};
 use crate::program::tree::{AMOUNT, Expr, ExprKind, Framed, Part};
@@ -70,7 +70,7 @@ impl Resolver<'_> {
             (Some(Item::Callable(id)), DeclarationKind::Table(mut table)) => {
                 let signature = self.program.callables.get(id)?.signature.clone();
                 let defaults = self.parameters(table.parameters.take(), &signature);
-                let table = self.table(id, table, about.name_span, source);
+                let table = self.table(id, table, &about, &signature, source);
                 let body = Body::Table(table);
                 Resolved::Callable(id, Box::new(Callable { about, signature, defaults, slots: self.next_slot, body }))
             }
@@ -161,8 +161,15 @@ impl Resolver<'_> {
         Effect { slots: self.next_slot, ..effect }
     }
 
-    fn table(&mut self, id: CallableId, table: ast::Table, name: Span, source: &Arc<Source>) -> Table {
-        let is_broken = self.program.callables.get(id).is_some_and(|callable| callable.signature.is_broken);
+    fn table(
+        &mut self,
+        id: CallableId,
+        table: ast::Table,
+        about: &About,
+        signature: &Signature,
+        source: &Arc<Source>,
+    ) -> Table {
+        let (name, is_broken) = (about.name_span, signature.is_broken);
         let draw = if !table.rows.is_numbered || is_broken {
             self.weights(&table, name)
         } else {
@@ -173,8 +180,9 @@ impl Resolver<'_> {
         self.within = Within::Row(id);
         let (rows, cells, shares_locals) = self.forgiving(is_broken, |resolver| resolver.rows(&table.rows));
         let headings = table.columns.into_iter().map(|column| column.text).collect();
+        let form = Arc::new(RowForm { table: about.name.clone(), columns: signature.columns.clone(), headings });
         let keeps_state = table.is_deck || self.next_slot > 0;
-        Table { source: source.clone(), draw, headings, rows, cells, keeps_state, shares_locals }
+        Table { source: source.clone(), draw, form, rows, cells, keeps_state, shares_locals }
     }
 
     /// A `let` lasts to the end of its row, and every row uses the same slots again. Tells whether any reaches another cell.

@@ -145,7 +145,7 @@ impl Game {
             kind: self.program.noun(*item),
             usage: callable.map(Callable::usage),
             die: declared.table().and_then(Table::numbered).map(|numbered| numbered.written.clone()),
-            columns: declared.table().map(|table| table.headings.clone()).unwrap_or_default(),
+            columns: declared.table().map(|table| table.form.headings.clone()).unwrap_or_default(),
             rows: rows(declared),
             help: about.help.clone(),
             code: callable.is_none().then(|| module.source.words(about.span).into_owned()),

@@ -95,7 +95,7 @@ impl Game {
             && self.program.table(call.callee).is_some()
             && !call.arguments.iter().any(|(role, _)| role.replaces_the_dice() || *role == Role::Count)
         {
-            let total = Expr { kind: ExprKind::Number(Number::Whole(total)), span: *span, is_whole: true };
+            let total = Expr::new(ExprKind::Number(Number::Whole(total)), *span);
             call.arguments.push((Role::On, total));
             return Ok(());
         }

@@ -87,13 +87,20 @@ impl Series<'_> {
     #[inline]
     fn print(&mut self, style: Style, length: usize) -> Fallible<()> {
         self.run()?;
-        if style == Style::Json || self.machine.has_summary() {
-            let outcome = Outcome::of(&mut self.machine, self.seed)?;
-            self.machine.page.text.truncate(length);
-            outcome.print(style, &mut self.machine.page.text);
-        } else if self.machine.page.text.len() > length {
+        if style != Style::Plain {
+            return self.print_in_full(style, length);
+        }
+        if self.machine.page.text.len() > length {
             self.machine.page.text.push('\n');
         }
+        if self.machine.has_summary() { self.machine.write_summary() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn print_in_full(&mut self, style: Style, length: usize) -> Fallible<()> {
+        let outcome = Outcome::of(&mut self.machine, self.seed)?;
+        self.machine.page.text.truncate(length);
+        outcome.print(style, &mut self.machine.page.text);
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use super::value::{SavedResult, SavedValue, Tagged, read_fraction};
 use super::{Saved, SavedApplication, SavedCreature, SavedEffect, damaged, dice};
 use crate::diagnostic::Fallible;
 use crate::name::fold;
+use crate::program::definition::RowForm;
 use crate::program::{CallableId, Map, Program};
 use crate::world::deck::{Former, departed};
 use crate::world::{Active, Application, Creature, CreatureId, List, Rolled, Value, World};
@@ -150,7 +151,8 @@ impl Restorer {
             (Some(Value::Text(ref text)), [_, ..]) | (None, &[Value::Text(ref text), ..])
                 if columns.len() <= cells.items().len() =>
             {
-                Ok(Rolled { table, roll, text: text.clone(), columns, cells })
+                let form = Arc::new(RowForm { table, columns, headings: Vec::new() });
+                Ok(Rolled { form, roll, text: text.clone().into(), cells })
             }
             _ => Err(damaged(format!("a result from {table} lacks its text or a cell"))),
         }

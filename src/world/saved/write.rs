@@ -85,7 +85,7 @@ fn address(value: &Value) -> Option<usize> {
 
 /// A result's text, unless its first cell says the same.
 fn own_text(rolled: &Rolled) -> Option<Value> {
-    Some(Value::Text(rolled.text.clone())).filter(|text| rolled.cells.items().first() != Some(text))
+    Some(Value::Text(rolled.text().clone())).filter(|text| rolled.cells.items().first() != Some(text))
 }
 
 impl Writer<'_> {
@@ -168,10 +168,10 @@ impl Writer<'_> {
             Value::Duration(duration) => Tagged::Time(*duration).into(),
             Value::Creature(id) => Tagged::Creature(self.number(*id)).into(),
             Value::Rolled(rolled) => Tagged::Result(SavedResult {
-                table: rolled.table.clone(),
+                table: rolled.form.table.clone(),
                 roll: rolled.roll,
                 text: own_text(rolled).map(|text| self.value(&text)).transpose()?,
-                columns: rolled.columns.clone(),
+                columns: rolled.form.columns.clone(),
                 cells: self.items(rolled.cells.items())?,
             })
             .into(),

@@ -65,7 +65,7 @@ impl Exporter<'_> {
             die,
             formula,
             is_deck: callable.signature.kind == CallableKind::Deck,
-            columns: table.headings.clone(),
+            columns: table.form.headings.clone(),
             rows,
         })
     }

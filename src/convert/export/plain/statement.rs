@@ -112,7 +112,7 @@ impl<'a> Wording<'a> {
 
     /// Whether it gives one whole row of another table that has columns.
     fn gives_columns(&self, call: &Call) -> bool {
-        let has_columns = self.program.table(call.callee).is_some_and(|table| !table.headings.is_empty());
+        let has_columns = self.program.table(call.callee).is_some_and(|table| !table.form.headings.is_empty());
         has_columns && call.callee != self.table && call.column.is_none() && call.argument(Role::Count).is_none()
     }
 

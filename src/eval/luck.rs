@@ -1,0 +1,78 @@
+//! Where the walker calls on chance, and notes how it fell.
+
+use super::record::{Event, Fell};
+use super::{Machine, NoLuck};
+use crate::diagnostic::Fallible;
+use crate::dice::{Chance, Dice, Random, Weights};
+
+/// Seeded luck is told apart, so that it can be called on directly.
+pub enum Luck<'a> {
+    /// Nobody is watching it.
+    Seeded(&'a mut Random),
+    Watched(&'a mut dyn Chance),
+}
+
+impl<'a> Luck<'a> {
+    pub fn new(chance: &'a mut dyn Chance, is_traced: bool) -> Luck<'a> {
+        if is_traced || chance.random().is_none() {
+            return Luck::Watched(chance);
+        }
+        // It has no size, so leaking it costs nothing.
+        chance.random().map_or_else(|| Luck::Watched(Box::leak(Box::new(NoLuck))), Luck::Seeded)
+    }
+
+    pub fn chance(&mut self) -> &mut dyn Chance {
+        match self {
+            Luck::Seeded(random) => *random,
+            Luck::Watched(chance) => *chance,
+        }
+    }
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(super) fn roll(&mut self, dice: &Dice) -> Fallible<i64> {
+        self.times_drawn += 1;
+        match &mut self.luck {
+            Luck::Seeded(random) => random.total(dice, &mut self.tray),
+            Luck::Watched(_) => self.roll_in_view(dice),
+        }
+    }
+
+    #[inline(never)]
+    fn roll_in_view(&mut self, dice: &Dice) -> Fallible<i64> {
+        if self.is_tracing() {
+            self.running.last().map_or("", |about| &*about.name).clone_into(&mut self.tray.purpose);
+        }
+        let total = self.luck.chance().total(dice, &mut self.tray)?;
+        let event = |machine: &Self| Event::Dice { dice: dice.to_string(), faces: machine.tray.faces.clone(), total };
+        self.trace(event)?.map_or(Ok(()), |step| self.note_draw(Fell::Dice { step }))?;
+        Ok(total)
+    }
+
+    /// One of `count` things that are all alike.
+    #[inline]
+    pub(super) fn pick_evenly(&mut self, count: usize) -> Fallible<usize> {
+        match &mut self.luck {
+            Luck::Seeded(random) if count > 1 => {
+                self.times_drawn += 1;
+                Ok(random.below(count as u64) as usize)
+            }
+            _ => self.pick(Weights::Even(count)),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn pick(&mut self, weights: Weights) -> Fallible<usize> {
+        // Nobody rolls to choose one out of one.
+        if weights.count() == 1 {
+            return Ok(0);
+        }
+        self.times_drawn += 1;
+        let index = self.luck.chance().pick(weights)?;
+        if self.is_tracing() {
+            self.note_draw(Fell::Pick { index, among: weights.count() })?;
+        }
+        Ok(index)
+    }
+}
