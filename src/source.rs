@@ -115,15 +115,18 @@ pub fn trim(text: &str) -> &str {
 /// The lines of `text`, however they end. After a last line break comes an empty one.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     const STARTS_SEPARATOR: u8 = "\u{2028}".as_bytes()[0];
-    let breaks = memchr::memchr3_iter(b'\n', b'\r', STARTS_SEPARATOR, text.as_bytes()).filter_map(|at| {
-        let ending =
-            ["\r\n", "\n", "\r", "\u{2028}", "\u{2029}"].into_iter().find(|end| text[at..].starts_with(end))?;
-        (ending != "\n" || !text[..at].ends_with('\r')).then_some(at..at + ending.len())
-    });
-    let mut start = 0;
-    breaks
-        .chain(std::iter::once(text.len()..text.len()))
-        .map(move |end| &text[std::mem::replace(&mut start, end.end)..end.start])
+    let mut unread = Some(text);
+    std::iter::from_fn(move || {
+        let text = unread.take()?;
+        for at in memchr::memchr3_iter(b'\n', b'\r', STARTS_SEPARATOR, text.as_bytes()) {
+            let (line, rest) = text.split_at(at);
+            unread = rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(['\n', '\r', '\u{2028}', '\u{2029}']));
+            if unread.is_some() {
+                return Some(line);
+            }
+        }
+        Some(text)
+    })
 }
 
 pub fn first_line(text: &str) -> &str {

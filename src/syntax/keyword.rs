@@ -35,8 +35,10 @@ macro_rules! keywords {
                 match self { $($(Keyword::$keyword => None$(.or(Some($example)))?,)*)* }
             }
 
-            fn spelt(lower_case: &[u8]) -> Option<Keyword> {
-                $($(if lower_case == $spelling.as_bytes() { return Some(Keyword::$keyword) })*)*
+            /// The keyword that `word` is, whatever its capitals.
+            pub fn named(word: &str) -> Option<Keyword> {
+                let letters = packed(word)?;
+                $($(if letters == const { packed($spelling).unwrap() } { return Some(Keyword::$keyword) })*)*
                 None
             }
         }
@@ -88,14 +90,6 @@ keywords! {
 }
 
 impl Keyword {
-    /// The keyword that `word` is, whatever its capitals.
-    pub fn named(word: &str) -> Option<Keyword> {
-        let mut buffer = [0; 16];
-        let lower_case = buffer.get_mut(..word.len())?;
-        lower_case.iter_mut().zip(word.bytes()).for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
-        Keyword::spelt(lower_case)
-    }
-
     /// The keyword that `text` starts with.
     pub fn leading(text: &str) -> Option<Keyword> {
         Keyword::named(first_word(text))
@@ -107,8 +101,21 @@ impl Keyword {
     }
 }
 
+/// A short word's letters as one number, which is quicker to compare.
+const fn packed(word: &str) -> Option<u64> {
+    let (mut letters, mut rest) = (0, word.as_bytes());
+    while let [letter, others @ ..] = rest {
+        if !letter.is_ascii_alphabetic() || others.len() >= 12 {
+            return None;
+        }
+        (letters, rest) = (letters << 5 | (*letter & 31) as u64, others);
+    }
+    Some(letters)
+}
+
 pub fn first_word(text: &str) -> &str {
-    &text[..text.find(|character: char| !character.is_alphanumeric() && character != '_').unwrap_or(text.len())]
+    let rest = &text[text.bytes().take_while(u8::is_ascii_alphabetic).count()..];
+    &text[..text.len() - rest.trim_start_matches(|mark: char| mark.is_alphanumeric() || mark == '_').len()]
 }
 
 #[cfg(test)]

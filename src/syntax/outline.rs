@@ -22,8 +22,8 @@ pub fn is_use(line: &str) -> bool {
 
 /// What `text` seems to declare, other than tests. A row that looks like a declaration may be counted too.
 pub fn declared_names(text: &str) -> Vec<(Keyword, String)> {
-    let lines = source::lines(text).filter_map(|line| starting(source::trim(line), Position::Declaration));
-    let heads = lines.collect::<Vec<_>>().join("\n");
+    let lines = source::lines(text).filter_map(|line| starting(line.trim_start_matches(source::is_blank), Position::Declaration));
+    let heads: String = lines.flat_map(|line| [line, "\n"]).collect();
     let declared = grammar::read(Rule::outline, &heads).into_iter().flat_map(Pair::into_inner).filter_map(declared);
     let named = declared.filter(|(keyword, _)| *keyword != Keyword::Test);
     named.map(|(keyword, name)| (keyword, source::evened(name).into_owned())).collect()
@@ -35,7 +35,7 @@ fn starting(line: &str, position: Position) -> Option<&str> {
 }
 
 fn declared(declares: Pair<'_, Rule>) -> Option<(Keyword, &str)> {
+    let name = source::trim(declares.clone().into_inner().next()?.as_str());
     let keyword = Keyword::leading(declares.as_str())?;
-    let name = source::trim(declares.into_inner().next()?.as_str());
     Some((if keyword == Keyword::Deck { Keyword::Table } else { keyword }, name))
 }

@@ -43,7 +43,7 @@ impl<'a> Builder<'a> {
         while self.done < self.source.text.len()
             && let Some(last) = self.step(step)
         {
-            if self.nodes[last].rule == Rule::table_start {
+            if matches!(self.nodes[last].rule, Rule::table_start) {
                 self.rows(last);
             }
         }

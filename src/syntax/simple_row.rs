@@ -31,25 +31,24 @@ pub fn read(text: &str, done: usize, nodes: &mut Vec<Slot>) -> Option<usize> {
 
 fn add(text: &str, done: usize, nodes: &mut Vec<Slot>) -> Option<usize> {
     let bytes = text.as_bytes();
-    let run = |from: usize, test: fn(&u8) -> bool| from + bytes[from..].iter().take_while(|byte| test(byte)).count();
     let mut push = |rule, start: usize, end: usize, inside: usize| {
         nodes.push(Slot { rule, start: start as u32, end: end as u32, after: (nodes.len() + 1 + inside) as u32 });
     };
-    let mut at = run(done, |byte| matches!(byte, b'\n' | b'\r' | b' '));
+    let mut at = run(bytes, done, |byte| matches!(byte, b'\n' | b'\r' | b' '));
     push(Rule::row, at, at, 0);
     if let Some((_, _, length)) = key(&text[at..]) {
         push(Rule::key, at, at + length, 0);
-        at = run(at + length, |byte| *byte == b' ');
+        at = run(bytes, at + length, |byte| byte == b' ');
     } else if !starts_plainly(&text[at..]) {
         return None;
     }
     loop {
-        at = run(at, |byte| IS_PROSE[usize::from(*byte)]);
+        at = run(bytes, at, |byte| IS_PROSE[usize::from(byte)]);
         match bytes.get(at) {
             None | Some(b'\n' | b'\r') => return Some(at),
-            Some(b'0'..=b'9' | b'%' | b'F') if !bytes[at - 1].eq_ignore_ascii_case(&b'd') => at += 1,
+            Some(b'0'..=b'9' | b'%' | b'F') if !bytes[at - 1].eq_ignore_ascii_case(&b'd') => at = run(bytes, at + 1, |byte| byte.is_ascii_digit()),
             Some(b'[') => {
-                let end = run(at + 1, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'_'));
+                let end = run(bytes, at + 1, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'_'));
                 (bytes.get(end) == Some(&b']') && bytes.get(end + 1) != Some(&b'(')).then_some(())?;
                 is_title(&text[at + 1..end]).then_some(())?;
                 push(Rule::bracket, at, end + 1, 2);
@@ -63,6 +62,11 @@ fn add(text: &str, done: usize, nodes: &mut Vec<Slot>) -> Option<usize> {
             }
         }
     }
+}
+
+/// Where the bytes that pass `test` stop.
+fn run(bytes: &[u8], from: usize, test: impl Fn(u8) -> bool) -> usize {
+    bytes[from..].iter().position(|byte| !test(*byte)).map_or(bytes.len(), |length| from + length)
 }
 
 /// The two numbers and the length of a key such as `7.` or `3-5`, if `line` is one and nothing but plain words follow.

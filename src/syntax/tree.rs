@@ -17,6 +17,7 @@ pub struct Tree {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(Rust, packed)]
 pub(super) struct Slot {
     pub rule: Rule,
     pub start: u32,

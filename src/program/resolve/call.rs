@@ -96,7 +96,7 @@ impl<'a> Resolver<'a> {
     pub fn can_roll(&self, title: &Name, is_code: bool) -> bool {
         let Ok(found) = self.find_title(title) else { return true };
         found.is_some_and(|(call, column)| match self.program.table(call.callee) {
-            Some(_) => column.is_none_or(|column| self.column(call.callee, &column).is_ok()),
+            Some(_) => column.is_none_or(|column| matches!(&*fold(&column.text), "roll" | "text") || self.column(call.callee, &column).is_ok()),
             None => !is_code,
         })
     }

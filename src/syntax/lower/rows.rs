@@ -122,7 +122,7 @@ impl Lowering {
         for weight in cell.nodes.clone().filter(|node| node.rule() == Rule::weight) {
             let place = match cell.offset_of(weight) {
                 0 if is_first => "the words",
-                _ if goes_on && weight.follows_space() && weight.child(Rule::decimal).is_some() => "the last cell",
+                _ if goes_on && weight.follows_space() && cell.after(weight).text.is_empty() && weight.child(Rule::decimal).is_some() => "the last cell",
                 _ => continue,
             };
             let help = format!("Move it after {place}, or write `\\^` for the character itself.");

@@ -15,7 +15,7 @@ impl Lowering {
     pub fn table(&mut self, tree: &Arc<Tree>, node: SyntaxNode, parameters: Option<Vec<Parameter>>) -> Table {
         let mut parts = node.children();
         let (head, headings) = (parts.required(), parts.optional(Rule::headings));
-        let lines = parts.filter(|part| part.rule() == Rule::row);
+        let lines = parts.filter(|part| matches!(part.rule(), Rule::row | Rule::carried_on));
         let heading_die = || {
             lines.clone().next().and_then(first_band)?;
             headings?.child(Rule::heading)?.child(Rule::prose_roll)
@@ -24,7 +24,7 @@ impl Lowering {
         let is_numbered = is_numbered(lines.clone(), roll, parameters.is_none(), headings.is_some());
         let is_numbered = self.attempt(is_numbered).unwrap_or(false);
 
-        let starts_row = |line: &SyntaxNode| !is_numbered || line.key().is_some();
+        let starts_row = |line: &SyntaxNode| line.rule() == Rule::row && (!is_numbered || line.key().is_some());
         let mut starts: Vec<u32> = lines.filter(starts_row).map(|line| line.index).collect();
         let last = node.descendants().next_back().unwrap_or(node);
         if starts.is_empty() && last.rule() == Rule::end {

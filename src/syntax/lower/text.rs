@@ -47,11 +47,11 @@ impl<'a> Pieces<'a> {
     fn push_written(&mut self, written: &str) {
         let (span, words) = (self.source.span_of(written), source::evened(written));
         let mut has_breaks = false;
-        for byte in words.bytes() {
-            match byte {
+        for at in memchr::memchr3_iter(b'(', b')', b'\n', words.as_bytes()) {
+            match words.as_bytes()[at] {
                 b'(' => self.open_parentheses += 1,
                 b')' => self.open_parentheses = self.open_parentheses.saturating_sub(1),
-                _ => has_breaks |= byte == b'\n',
+                _ => has_breaks = true,
             }
         }
         let Some((first, rest)) = has_breaks.then(|| words.split_once('\n')).flatten() else {

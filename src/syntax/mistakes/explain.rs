@@ -184,7 +184,7 @@ impl Stop<'_> {
                 "Put a table's name inside, or write `\\[\\]` for the brackets themselves.",
             );
         }
-        if self.expects(Rule::title) || (rule == Rule::lone_part && self.in_mention()) {
+        if self.expects(Rule::title) || self.expects(Rule::mention) || (rule == Rule::lone_part && self.in_mention()) {
             return say(
                 "Square brackets roll on a table, and this does not read as a table's name.",
                 "Write `[Name]`, `[2 x Name]`, `[Name(size: 3)]` or `[this|that]`. For the brackets themselves, write `\\[` and `\\]`.",
