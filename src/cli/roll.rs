@@ -77,5 +77,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         game.repeat(&Repetition { command, count: *count, carries_on, dice, on: *on, answers, style }, write)?;
     campaign.iter_mut().try_for_each(|campaign| campaign.save(&game))?;
     drop(turn);
+    // The process is about to end, and freeing a big file row by row would only delay that.
+    std::mem::forget(game);
     write(&last_batch)
 }

@@ -41,7 +41,7 @@ impl<'a> Machine<'a> {
     /// watching.
     #[inline]
     pub(super) fn frameless(&self, expr: &Expr) -> Option<(&'a About, &'a Table)> {
-        let callee = self.program.callables.get(expr.bare_call.filter(|_| !self.is_watched)?)?;
+        let callee = self.program.callables.get(expr.bare_call().filter(|_| !self.is_watched)?)?;
         callee.table().filter(|table| !table.keeps_state).map(|table| (&callee.about, table))
     }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::bundled::BUNDLED;
 use super::registry::Map;
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::syntax::BUNDLED;
 
 /// A file that can be read.
 #[derive(Clone, Debug, PartialEq, Eq)]

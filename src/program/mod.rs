@@ -2,7 +2,6 @@
 
 mod advice;
 pub mod builtin;
-mod bundled;
 mod command;
 mod declare;
 pub mod definition;

@@ -9,7 +9,7 @@ use super::{CallableId, EffectId, StatId, VariableId};
 use crate::dice::{Dice, Formula};
 use crate::duration::Unit;
 use crate::number::{Arithmetic, Comparison, Number, Unary};
-use crate::source::Span;
+use crate::source::{Source, Span};
 
 /// A local's position in its frame.
 pub type Slot = usize;
@@ -27,8 +27,8 @@ pub struct Expr {
     pub span: Span,
     /// Whether it holds only written whole numbers and dice, joined so that it must come to a whole number.
     pub is_whole: bool,
-    /// The table or procedure, if it is a call that is a name and nothing more.
-    pub bare_call: Option<CallableId>,
+    /// Whether it is a call that is a name and nothing more.
+    pub is_bare_call: bool,
 }
 
 #[derive(Debug)]
@@ -61,11 +61,11 @@ pub enum ExprKind {
         then: Box<Expr>,
         otherwise: Box<Expr>,
     },
-    Call(Box<Call>),
+    Call(Arc<Call>),
     Builtin(&'static Builtin, Box<[Expr]>),
     Filter(Box<Expr>, Box<Filter>),
     /// `rows(table)`.
-    Rows(Box<Call>),
+    Rows(Arc<Call>),
     /// `shuffle(deck)`.
     ShuffleDeck(CallableId),
     /// `remaining(deck)`.
@@ -216,11 +216,12 @@ pub enum Tested {
 
 pub type Text = Vec<Part>;
 
-/// The plain tag is quicker to test than one packed into a field.
+// A big table is mostly parts.
+const _: () = assert!(size_of::<Part>() <= 48);
+
 #[derive(Debug)]
-#[repr(u8)]
 pub enum Part {
-    Prose(EcoString),
+    Prose(Prose),
     Article {
         capital: bool,
     },
@@ -233,6 +234,25 @@ pub enum Part {
     Show(Expr),
     Code(Block),
     Choice(Vec<Text>, Span),
+}
+
+/// Words to print. Those too long to be held in place stay in their file, if they are printed as they stand there.
+#[derive(Debug)]
+pub enum Prose {
+    Own(EcoString),
+    Excerpt(Arc<Source>, Span),
+}
+
+impl std::ops::Deref for Prose {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        match self {
+            Prose::Own(words) => words,
+            Prose::Excerpt(source, span) => source.slice(*span),
+        }
+    }
 }
 
 pub type Block = Vec<Statement>;
@@ -315,14 +335,14 @@ impl Expr {
             }
             _ => false,
         };
-        let bare_call = if let ExprKind::Call(call) = &kind
-            && call.is_bare()
-        {
-            Some(call.callee)
-        } else {
-            None
-        };
-        Expr { kind, span, is_whole, bare_call }
+        let is_bare_call = matches!(&kind, ExprKind::Call(call) if call.is_bare());
+        Expr { kind, span, is_whole, is_bare_call }
+    }
+
+    /// The table or procedure, if it is a call that is a name and nothing more.
+    #[inline]
+    pub fn bare_call(&self) -> Option<CallableId> {
+        if let (ExprKind::Call(call), true) = (&self.kind, self.is_bare_call) { Some(call.callee) } else { None }
     }
 
     /// Whether it is a value written out, with nothing to work out.

@@ -228,6 +228,8 @@ pub enum NodeKind {
     Code(Block),
     Choice(Vec<Node>),
     Mention(Box<Mention>),
+    /// In text, a `[Name]` that is nothing more. The name is at the node's span.
+    BareMention,
 
     Let(Name, Box<Node>),
     Assign {

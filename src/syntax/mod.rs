@@ -1,6 +1,7 @@
 //! From text to a lossless tree, and from that to what it says, what is wrong with it and how it is laid out.
 
 pub mod ast;
+mod bundled;
 mod command;
 pub mod format;
 mod grammar;
@@ -16,6 +17,7 @@ mod simple_row;
 pub mod tree;
 mod visit;
 
+pub use bundled::BUNDLED;
 pub use command::{Opening, is_faulty_dice, parse_command};
 pub use grammar::{DASHES, QUOTES, starts_with_dice};
 pub use keyword::{Keyword, Position};

@@ -22,7 +22,8 @@ pub fn is_use(line: &str) -> bool {
 
 /// What `text` seems to declare, other than tests. A row that looks like a declaration may be counted too.
 pub fn declared_names(text: &str) -> Vec<(Keyword, String)> {
-    let lines = source::lines(text).filter_map(|line| starting(line.trim_start_matches(source::is_blank), Position::Declaration));
+    let lines = source::lines(text)
+        .filter_map(|line| starting(line.trim_start_matches(source::is_blank), Position::Declaration));
     let heads: String = lines.flat_map(|line| [line, "\n"]).collect();
     let declared = grammar::read(Rule::outline, &heads).into_iter().flat_map(Pair::into_inner).filter_map(declared);
     let named = declared.filter(|(keyword, _)| *keyword != Keyword::Test);

@@ -5,15 +5,18 @@ use std::sync::Arc;
 use pest::Token;
 
 use super::grammar::{self, Rule};
-use super::simple_row;
 use super::tree::{Slot, Tree};
+use super::{bundled, simple_row};
 use crate::limits;
 use crate::source::Source;
 
 impl Tree {
     /// A `.tbl` file. It is the tree that the grammar's `file` gives.
     pub fn of_file(source: &Arc<Source>) -> Tree {
-        Builder::new(source).read(None, Rule::file_step)
+        match bundled::nodes(&source.text) {
+            Some(nodes) => Tree { source: source.clone(), nodes },
+            None => Builder::new(source).read(None, Rule::file_step),
+        }
     }
 
     /// What was typed at the prompt, where code may stand beside declarations. `reading` is first given all of it.

@@ -46,7 +46,9 @@ fn add(text: &str, done: usize, nodes: &mut Vec<Slot>) -> Option<usize> {
         at = run(bytes, at, |byte| IS_PROSE[usize::from(byte)]);
         match bytes.get(at) {
             None | Some(b'\n' | b'\r') => return Some(at),
-            Some(b'0'..=b'9' | b'%' | b'F') if !bytes[at - 1].eq_ignore_ascii_case(&b'd') => at = run(bytes, at + 1, |byte| byte.is_ascii_digit()),
+            Some(b'0'..=b'9' | b'%' | b'F') if !bytes[at - 1].eq_ignore_ascii_case(&b'd') => {
+                at = run(bytes, at + 1, |byte| byte.is_ascii_digit())
+            }
             Some(b'[') => {
                 let end = run(bytes, at + 1, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'_'));
                 (bytes.get(end) == Some(&b']') && bytes.get(end + 1) != Some(&b'(')).then_some(())?;
@@ -91,5 +93,5 @@ fn starts_plainly(text: &str) -> bool {
 /// Whether these words are only a name, with no count or condition.
 fn is_title(words: &str) -> bool {
     let is_plain = |word: &str| word.len() > 1 && !word.contains(char::is_numeric) && Keyword::named(word).is_none();
-    !words.is_empty() && (!words.contains(' ') || words.split(' ').all(is_plain))
+    !words.is_empty() && (!words.bytes().any(|byte| byte == b' ') || words.split(' ').all(is_plain))
 }

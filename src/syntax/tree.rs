@@ -82,7 +82,7 @@ impl<'a> SyntaxNode<'a> {
     }
 
     /// All that is inside it, comments too, in the order of the text.
-    pub fn descendants(self) -> impl DoubleEndedIterator<Item = SyntaxNode<'a>> {
+    pub fn descendants(self) -> impl DoubleEndedIterator<Item = SyntaxNode<'a>> + ExactSizeIterator {
         (self.index + 1..self.slot().after).map(move |index| SyntaxNode { index, ..self })
     }
 

@@ -1,5 +1,7 @@
 //! Resolves rolls on tables and runs of procedures, in code and in `[ ]`.
 
+use std::sync::Arc;
+
 use super::notes::Naming;
 use super::{Resolver, Within};
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -31,7 +33,7 @@ impl<'a> Resolver<'a> {
         match (found, function) {
             (Some(call), function) if function.is_none() || takes_values(&call) || !gives_a_value => {
                 self.note_call(&call, file, name);
-                Ok(ExprKind::Call(Box::new(self.call(call, name, arguments)?)))
+                Ok(ExprKind::Call(Arc::new(self.call(call, name, arguments)?)))
             }
             (_, Some(function)) => self.builtin(function, name, arguments),
             (_, None) => {
@@ -70,17 +72,17 @@ impl<'a> Resolver<'a> {
             self.require_table(call.callee, "`where`", condition.span)?;
             call.filter = Some(Box::new(self.table_filter(call.callee, condition)?));
         }
-        let Some(column) = column.or_else(|| mention.column.clone()) else { return Ok(ExprKind::Call(Box::new(call))) };
+        let Some(column) = column.or_else(|| mention.column.clone()) else { return Ok(ExprKind::Call(Arc::new(call))) };
         let callee = self.callable(call.callee)?;
         let folded = fold(&column.text);
         let is_own_field = matches!(&*folded, "roll" | "text") && !callee.signature.columns.contains(&folded);
         if is_own_field || callee.is_procedure() {
             let field = Field { name: folded, ..self.field(&column)? };
             self.note_field(&column, &field, false);
-            return Ok(ExprKind::Field(Box::new(Expr::new(ExprKind::Call(Box::new(call)), span)), Box::new(field)));
+            return Ok(ExprKind::Field(Box::new(Expr::new(ExprKind::Call(Arc::new(call)), span)), Box::new(field)));
         }
         call.column = Some(self.column(call.callee, &column)?);
-        Ok(ExprKind::Call(Box::new(call)))
+        Ok(ExprKind::Call(Arc::new(call)))
     }
 
     /// `mistake`, unless the square brackets that it is about hold a statement.
@@ -96,7 +98,9 @@ impl<'a> Resolver<'a> {
     pub fn can_roll(&self, title: &Name, is_code: bool) -> bool {
         let Ok(found) = self.find_title(title) else { return true };
         found.is_some_and(|(call, column)| match self.program.table(call.callee) {
-            Some(_) => column.is_none_or(|column| matches!(&*fold(&column.text), "roll" | "text") || self.column(call.callee, &column).is_ok()),
+            Some(_) => column.is_none_or(|column| {
+                matches!(&*fold(&column.text), "roll" | "text") || self.column(call.callee, &column).is_ok()
+            }),
             None => !is_code,
         })
     }

@@ -68,7 +68,7 @@ impl Resolver<'_> {
             NodeKind::Text(_) | NodeKind::Choice(_) => {
                 let text = self.scoped(|resolver| resolver.text(node));
                 match text.as_slice() {
-                    [Part::Prose(prose)] => ExprKind::Literal(prose.clone()),
+                    [Part::Prose(prose)] => ExprKind::Literal((**prose).into()),
                     _ => ExprKind::Text(text),
                 }
             }

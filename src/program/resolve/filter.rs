@@ -1,5 +1,7 @@
 //! Resolves `where`.
 
+use std::sync::Arc;
+
 use super::Resolver;
 use super::names::two_readings;
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -25,6 +27,7 @@ impl Resolver<'_> {
         let mut subject = self.expression(subject);
         self.filter = outer;
         if let ExprKind::Call(call) = &mut subject.kind
+            && let Some(call) = Arc::get_mut(call)
             && call.filter.is_none()
             && !self.callable(call.callee)?.is_procedure()
         {

@@ -12,6 +12,7 @@ mod statement;
 mod text;
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use super::scope::Scope;
 use super::tree::{Block, Call, Expr, ExprKind, Framed, Slot, Statement, StatementKind};
@@ -27,7 +28,7 @@ use locals::{Local, Locals};
 pub struct Resolver<'a> {
     scope: &'a Scope<'a>,
     program: &'a Program,
-    source: &'a Source,
+    source: &'a Arc<Source>,
     mistakes: Vec<Diagnostic>,
     /// The length of their words, which may quote long parts of the file.
     mistake_bytes: usize,
@@ -41,6 +42,8 @@ pub struct Resolver<'a> {
     filter: Option<filter::Open>,
     /// The variables that this command has made so far.
     made: Map<VariableId, ()>,
+    /// The calls that the rows of this table have made by a name alone, as it was written.
+    shared_calls: Map<&'a str, Arc<Call>>,
     /// For working out what the dice of tables can come to.
     budget: SharedBudget,
     /// Kept only for checking and packing.
@@ -61,7 +64,7 @@ enum Within {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(scope: &'a Scope<'a>, source: &'a Source) -> Resolver<'a> {
+    pub fn new(scope: &'a Scope<'a>, source: &'a Arc<Source>) -> Resolver<'a> {
         Resolver {
             scope,
             program: scope.program,
@@ -75,6 +78,7 @@ impl<'a> Resolver<'a> {
             next_slot: 0,
             filter: None,
             made: Map::default(),
+            shared_calls: Map::default(),
             budget: SharedBudget::default(),
             notes: None,
         }
@@ -90,7 +94,7 @@ impl<'a> Resolver<'a> {
 
     /// A command that is just a call of `callee`, with no arguments.
     pub fn bare_call(mut self, callee: CallableId, name: &Name) -> Fallible<Framed<Block>> {
-        let call = Expr::new(ExprKind::Call(Box::new(self.call(Call::new(callee), name, &[])?)), name.span);
+        let call = Expr::new(ExprKind::Call(Arc::new(self.call(Call::new(callee), name, &[])?)), name.span);
         Ok(Framed { code: vec![Statement { kind: StatementKind::Show(call), span: name.span }], slots: 0 })
     }
 
@@ -98,6 +102,7 @@ impl<'a> Resolver<'a> {
     fn enter(&mut self, within: Within) {
         (self.within, self.next_slot) = (within, 0);
         self.locals.truncate(0);
+        self.shared_calls.clear();
     }
 
     /// Does `work`, and then puts the locals that it made out of sight.

@@ -1,5 +1,7 @@
 //! Resolves bare names and fields, and words the mistake when one means nothing.
 
+use std::sync::Arc;
+
 use super::notes::Naming;
 use super::{Resolver, Within, already_reported};
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -82,7 +84,7 @@ impl Resolver<'_> {
         }
         match self.in_file(owner, name)? {
             Some(Item::Variable(id)) => return Ok(ExprKind::Variable(id)),
-            Some(Item::Callable(id)) => return Ok(ExprKind::Call(Box::new(self.call(Call::new(id), name, &[])?))),
+            Some(Item::Callable(id)) => return Ok(ExprKind::Call(Arc::new(self.call(Call::new(id), name, &[])?))),
             _ => {}
         }
         if let NodeKind::Name(file) = &owner.kind

@@ -1,6 +1,8 @@
 //! Asks for odds, on a copy of the game.
 
 use std::sync::Arc;
+
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::Game;
@@ -90,13 +92,18 @@ impl Game {
 
     /// Gives the command's roll the argument `on: total`.
     fn aim(&self, command: &mut Command, total: i64) -> Fallible<()> {
-        if let [Statement { kind: StatementKind::Show(Expr { kind: ExprKind::Call(call), span, .. }), .. }] =
-            &mut command.body.code[..]
+        if let [
+            Statement {
+                kind: StatementKind::Show(Expr { kind: ExprKind::Call(call), span, is_bare_call, .. }), ..
+            },
+        ] = &mut command.body.code[..]
+            && let Some(call) = Arc::get_mut(call)
             && self.program.table(call.callee).is_some()
             && !call.arguments.iter().any(|(role, _)| role.replaces_the_dice() || *role == Role::Count)
         {
             let total = Expr::new(ExprKind::Number(Number::Whole(total)), *span);
             call.arguments.push((Role::On, total));
+            *is_bare_call = false;
             return Ok(());
         }
         Err(Diagnostic::new("`--on` needs one roll on a table, with no `on:` of its own.")

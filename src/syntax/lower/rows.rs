@@ -48,17 +48,8 @@ impl Rows {
 
     /// Adds a row's cells to `cells`, and gives the place of its text, without its key and its weight.
     pub fn lower(&self, row: usize, cells: &mut Vec<Cell>, mistakes: &mut Vec<Diagnostic>) -> Span {
-        let (first, source) = (self.first_line(row), &*self.tree.source);
-        let key = first.key().filter(|_| self.is_numbered);
-        let words =
-            source::trim(&source.text[key.map_or(first.range().start, |key| key.range().end)..first.range().end]);
-        let is_only_words = self.starts[row + 1] == key.unwrap_or(first).index + 1;
-        if is_only_words && !words.is_empty() && matches!(source::evened(words), Cow::Borrowed(_)) {
-            cells.push(Cell::Plain(source.span_of(words)));
-            return source.span_of(words);
-        }
         let mut lowering = Lowering { mistakes: std::mem::take(mistakes) };
-        let span = lowering.row(self, row, cells);
+        let (first, span) = (self.first_line(row), lowering.row(self, row, cells));
         if span.is_none() {
             let help = "Say what happens, even if it is only `Nothing`.";
             lowering.report(Diagnostic::new("This row is blank.").at(first.span()).help(help));
@@ -80,7 +71,23 @@ impl Rows {
 
 impl Lowering {
     fn row(&mut self, rows: &Rows, row: usize, cells: &mut Vec<Cell>) -> Option<Span> {
-        let source = &*rows.tree.source;
+        let (source, first) = (&*rows.tree.source, Line::of(rows.first_line(row), rows.is_numbered));
+        let is_one_line = first.node.descendants().len() as u32 + 1 == rows.starts[row + 1] - rows.starts[row];
+        let is_one_cell = first.words.nodes.clone().all(|node| !matches!(node.rule(), Rule::bar | Rule::weight));
+        // Most rows are one cell on one line, and many of those are only words.
+        if is_one_line && is_one_cell && !first.words.text.is_empty() && !first.has_outer_bars() {
+            let span = source.span_of(first.words.text);
+            let is_plain =
+                first.words.nodes.peek().is_none() && matches!(source::evened(first.words.text), Cow::Borrowed(_));
+            cells.push(if is_plain {
+                Cell::Plain(span)
+            } else {
+                let mut pieces = Pieces::new(source);
+                self.gather(first.words, &mut pieces);
+                self.cell(pieces, span)
+            });
+            return Some(span);
+        }
         let (mut pieces, mut cell, mut start, mut end) = (Pieces::new(source), None::<Span>, None, None);
         let mut lines = rows.lines(row).peekable();
         while let Some(mut line) = lines.next() {
@@ -122,7 +129,13 @@ impl Lowering {
         for weight in cell.nodes.clone().filter(|node| node.rule() == Rule::weight) {
             let place = match cell.offset_of(weight) {
                 0 if is_first => "the words",
-                _ if goes_on && weight.follows_space() && cell.after(weight).text.is_empty() && weight.child(Rule::decimal).is_some() => "the last cell",
+                _ if goes_on
+                    && weight.follows_space()
+                    && cell.after(weight).text.is_empty()
+                    && weight.child(Rule::decimal).is_some() =>
+                {
+                    "the last cell"
+                }
                 _ => continue,
             };
             let help = format!("Move it after {place}, or write `\\^` for the character itself.");

@@ -17,7 +17,7 @@ pub struct Pieces<'a> {
 
 impl<'a> Pieces<'a> {
     pub fn new(source: &'a Source) -> Pieces<'a> {
-        Pieces { source, nodes: Vec::new(), open_parentheses: 0 }
+        Pieces { source, nodes: Vec::with_capacity(8), open_parentheses: 0 }
     }
 
     pub fn push_space(&mut self, span: Span) {
@@ -124,6 +124,13 @@ impl Lowering {
                 Rule::kept => pieces.push_prose(&source::evened(written.trim_matches('`')), span),
                 Rule::article => {
                     pieces.nodes.push(Node::leaf(NodeKind::Article { capital: written.starts_with('A') }, span));
+                }
+                Rule::bracket
+                    if let Some(title) = node.descendants().next_back()
+                        && title.index == node.index + 2
+                        && title.rule() == Rule::title =>
+                {
+                    pieces.nodes.push(Node::leaf(NodeKind::BareMention, title.span()));
                 }
                 Rule::code | Rule::bracket | Rule::broken_part => pieces.nodes.push(self.value(node)),
                 Rule::prose_roll if !pieces.only_names_dice() => {

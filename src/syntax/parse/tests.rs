@@ -26,6 +26,11 @@ fn assert_is_the_grammars_tree(text: &str) {
     assert_eq!(Tree::of_file(&source).nodes, Builder::new(&source).read(None, Rule::file).nodes, "{text:?}");
 }
 
+#[test]
+fn the_bundled_trees_are_the_grammars() {
+    bundled::BUNDLED.iter().for_each(|(_, text)| assert_is_the_grammars_tree(text));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 3000, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Default::default()
