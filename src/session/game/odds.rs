@@ -1,8 +1,6 @@
 //! Asks for odds, on a copy of the game.
 
 use std::sync::Arc;
-
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::Game;
