@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use crate::name;
 use crate::source::{Source, Span};
 
 pub type Fallible<T> = Result<T, Diagnostic>;
@@ -34,6 +35,8 @@ pub struct Details {
     /// The places at fault, chief one first, each with a few words or none.
     pub labels: Vec<(Span, String)>,
     pub help: Option<String>,
+    /// The edit that the help names: a place, and what to put there.
+    pub fix: Option<(Span, String)>,
     /// The tables and procedures that were running, outermost first.
     pub trail: Vec<String>,
     /// The text that the labels lie in, where that is not a loaded file.
@@ -43,8 +46,8 @@ pub struct Details {
 impl Diagnostic {
     #[cold]
     pub fn of_kind(kind: Kind, message: impl Into<String>) -> Diagnostic {
-        let message = message.into();
-        Diagnostic(Box::new(Details { kind, message, labels: Vec::new(), help: None, trail: Vec::new(), source: None }))
+        let (labels, help, fix, trail, source) = Default::default();
+        Diagnostic(Box::new(Details { kind, message: message.into(), labels, help, fix, trail, source }))
     }
 
     pub fn new(message: impl Into<String>) -> Diagnostic {
@@ -74,9 +77,24 @@ impl Diagnostic {
         self.maybe_help(Some(help.into()))
     }
 
+    /// New help takes the place of the old, and of its fix.
     pub fn maybe_help(mut self, help: Option<String>) -> Diagnostic {
-        self.0.help = help.or(self.0.help);
+        if help.is_some() {
+            (self.0.help, self.0.fix) = (help, None);
+        }
         self
+    }
+
+    /// Gives the help its edit, if there is a place for it.
+    pub fn fix(mut self, place: impl Into<Option<Span>>, text: impl Into<String>) -> Diagnostic {
+        self.0.fix = place.into().map(|place| (place, text.into()));
+        self
+    }
+
+    /// Suggests the candidate that the word at fault is a slip for, if any is close.
+    pub fn or_meant<'a>(self, wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+        let (Some(meant), place) = (name::nearest(wrong, candidates), self.span()) else { return self };
+        self.help(name::suggestion(meant)).fix(place, meant)
     }
 
     /// Notes what was running, unless code nearer the fault already has.

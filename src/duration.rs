@@ -20,7 +20,7 @@ pub enum Unit {
 }
 
 impl Unit {
-    const ALL: [Unit; 7] = [Unit::Second, Unit::Round, Unit::Minute, Unit::Turn, Unit::Hour, Unit::Day, Unit::Week];
+    pub const ALL: [Unit; 7] = [Unit::Second, Unit::Round, Unit::Minute, Unit::Turn, Unit::Hour, Unit::Day, Unit::Week];
 
     /// Reads a unit's name, singular or plural.
     pub fn parse(word: &str) -> Option<Unit> {

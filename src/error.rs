@@ -29,8 +29,20 @@ pub struct Problem {
     pub places: Vec<Place>,
     /// How to put it right.
     pub help: Option<String>,
+    /// The edit that the help names, in the file of the chief place.
+    pub fix: Option<Fix>,
     /// The tables and procedures that were running, outermost first.
     pub trail: Vec<String>,
+}
+
+/// An edit that puts a problem right.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Fix {
+    /// The bytes to take out.
+    pub range: Range<usize>,
+    /// What to put there.
+    pub text: String,
 }
 
 /// A place in a file or a command.
@@ -39,6 +51,8 @@ pub struct Problem {
 pub struct Place {
     /// The file's name.
     pub file: String,
+    /// Its bytes in the file.
+    pub range: Range<usize>,
     /// Counted from 1.
     pub line: usize,
     /// Counted from 1, in characters.
@@ -71,6 +85,7 @@ impl Error {
                 })
                 .collect(),
             help: diagnostic.help.as_deref().map(abridged),
+            fix: diagnostic.fix.clone().map(|(span, text)| Fix { range: span.range(), text }),
             trail: diagnostic.trail.clone(),
         };
         let problems: Vec<Problem> = shown.map(problem).collect();
@@ -124,6 +139,7 @@ impl Place {
         let start = ellipsis(kept_lead, lead).len() + kept_lead.len();
         Some(Place {
             file: source.name.clone(),
+            range: span.range(),
             line,
             column,
             end_line: line + lines_inside,

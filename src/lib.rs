@@ -53,6 +53,7 @@ mod error;
 mod eval;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+pub mod ide;
 mod limits;
 mod name;
 mod number;
@@ -77,7 +78,7 @@ mod world;
 pub use cli::main as run_command_line;
 pub use diagnostic::Kind;
 pub use dice::{Face, Fate};
-pub use error::{Error, Place, Problem};
+pub use error::{Error, Fix, Place, Problem};
 pub use eval::{Applied, Draw, Event, Fell, Passage, Step};
 pub use number::{Fraction, Number};
 pub use odds::{Method, Odds, Possibility};

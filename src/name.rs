@@ -50,7 +50,11 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
 
 /// "Did you mean ...?", where a candidate is close.
 pub fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    nearest(wrong, candidates).map(|name| format!("Did you mean `{name}`?"))
+    nearest(wrong, candidates).map(suggestion)
+}
+
+pub fn suggestion(meant: &str) -> String {
+    format!("Did you mean `{meant}`?")
 }
 
 /// FNV-1a. Seeds and links are made with it, so it must never change.

@@ -62,6 +62,18 @@ impl Source {
         evened(self.slice(span))
     }
 
+    /// `inside` with the square brackets round it, if it has them.
+    pub fn bracketed(&self, inside: Span) -> Option<Span> {
+        let before = self.text.get(..inside.start as usize)?.trim_end().strip_suffix('[')?;
+        let after = self.text.get(inside.end as usize..)?.trim_start().strip_prefix(']')?;
+        Some(Span::new(self.id, before.len()..self.text.len() - after.len()))
+    }
+
+    /// How its lines end.
+    pub fn line_break(&self) -> &'static str {
+        if self.text[first_line(&self.text).len()..].starts_with("\r\n") { "\r\n" } else { "\n" }
+    }
+
     /// The span of `part`, which must be borrowed from this source's text.
     pub fn span_of(&self, part: &str) -> Span {
         let start = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());

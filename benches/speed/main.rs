@@ -18,6 +18,11 @@ fn main() -> Outcome<()> {
     {
         return library::roll(file, command, count.parse()?);
     }
+    if let [flag, file, wanted] = &arguments[..]
+        && flag == library::EDITOR_FLAG
+    {
+        return library::edit(file, wanted);
+    }
     let words: Vec<String> = arguments.into_iter().filter(|word| !word.starts_with("--")).collect();
     peers::compare(&Bench::new("peers", &words)?)?;
     sizes::compare(&Bench::new("sizes", &words)?)

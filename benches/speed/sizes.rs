@@ -41,6 +41,8 @@ const ROWS: &[(&str, usize, Input, &str)] = &[
     ("calls of the library: `4d6kh3`", 100_000, small, "--library|t.tbl|4d6kh3|N"),
     ("calls of the library: a table", 100_000, small, "--library|t.tbl|big|N"),
     ("calls of the library: `crit`", 100_000, small, "--library|t.tbl|crit|N"),
+    ("tables in one file: a key, to fresh marks", 5_000, many_tables, "--editor|t.tbl|marks"),
+    ("tables in one file: a key, to completions", 5_000, many_tables, "--editor|t.tbl|completions"),
     ("commands, each saved, with 200 creatures and 1,000 effects", 100, night, "t.tbl|--campaign|night.json|<"),
 ];
 
@@ -51,7 +53,8 @@ pub fn compare(bench: &Bench) -> Outcome<()> {
             input(bench, size)?;
             let arguments = arguments.replace('N', &size.to_string());
             let words: Vec<&str> = arguments.split('|').filter(|word| *word != "<").collect();
-            let is_embedded = arguments.starts_with(library::FLAG);
+            let is_embedded =
+                [library::FLAG, library::EDITOR_FLAG].contains(&words.first().copied().unwrap_or_default());
             let mut job = if is_embedded { bench.job(&std::env::current_exe()?, &words) } else { bench.tumble(&words) };
             job.input = arguments.ends_with('<').then(|| bench.folder.join("typed.txt"));
             let [timing] = medians([&mut job], Duration::ZERO)?;
@@ -117,6 +120,13 @@ fn many_files(bench: &Bench, tables: usize) -> Outcome<()> {
         let table = |table| format!("table T{file} {table}\n{}[T{next} {table}]\nend", lines(19, phrase));
         bench.write(&format!("files/{file}.tbl"), &format!("use \"{next}.tbl\"\n{}", lines(10, table)))
     })
+}
+
+/// The file stops in the middle of a name, as it would while that is typed.
+fn many_tables(bench: &Bench, tables: usize) -> Outcome<()> {
+    let table =
+        |table| format!("table Room {table}\n{}2d6 rats and [Room {}]\nend", lines(7, phrase), table % tables + 1);
+    bench.write("t.tbl", &(lines(tables, table) + "table Door\nIt opens on [Ro"))
 }
 
 fn effects(bench: &Bench, _: usize) -> Outcome<()> {

@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::name::fold;
 use crate::source::{self, FileId, Source, Span};
 use crate::syntax::ast::{self, Mention, Name, Node, NodeKind};
+use crate::syntax::tree::Tree;
 use crate::syntax::{self, DASHES, Opening};
 
 /// One command, resolved against a program and good for as long as that is not reloaded.
@@ -39,34 +40,57 @@ pub struct Namesake {
     pub position: usize,
 }
 
+#[derive(PartialEq)]
+enum Reading {
+    /// The whole command is the name of a table or a procedure.
+    Name,
+    /// It opens with a table to roll on.
+    Roll,
+    Other,
+}
+
 impl Prompt<'_> {
     /// One that has no variables and no creatures.
-    const BARE: Prompt<'static> = Prompt { is_set: &|_| false, creatures_called: &|_| Vec::new(), keeps_lets: false };
+    pub const BARE: Prompt<'static> =
+        Prompt { is_set: &|_| false, creatures_called: &|_| Vec::new(), keeps_lets: false };
 }
 
 impl Program {
-    /// Parses a command. `crit +2` and `gold +2` differ only in what the name means, so that is looked up first.
     pub fn parse_command(self: &mut Arc<Self>, source: &Arc<Source>) -> Result<ast::File, Error> {
+        let reading = self.reading(source)?;
+        if reading != Reading::Name {
+            return Ok(syntax::parse_command(source, reading == Reading::Roll));
+        }
+        let whole = Name::of(source::trim(&source.text), source);
+        let span = whole.span;
+        let roll = Node::leaf(NodeKind::Mention(Box::new(Mention::of(whole))), span);
+        Ok(ast::File { statements: vec![roll], ..ast::File::default() })
+    }
+
+    pub fn command_tree(self: &mut Arc<Self>, source: &Arc<Source>) -> Tree {
+        Tree::of_command(source, self.reading(source).is_ok_and(|reading| reading != Reading::Other))
+    }
+
+    /// `crit +2` and `gold +2` differ only in what the name means, so that is looked up first.
+    fn reading(self: &mut Arc<Self>, source: &Arc<Source>) -> Result<Reading, Error> {
         let (opening, whole) = (Opening::of(source), Name::of(source::trim(&source.text), source));
         // Plain dice need no look through the bundled and installed files, which is most of start-up.
         let is_loaded = |name: &str| self.modules.values().any(|module| module.item(Space::Value, name).is_some());
         if matches!(opening, Opening::Dice) && !is_loaded(&fold(&whole.text)) {
-            return Ok(syntax::parse_command(source, false));
+            return Ok(Reading::Other);
         }
         // Folding would make `cave -1` into the name "Cave 1".
         let is_negative = |word: &str| word.strip_prefix(DASHES).is_some_and(|rest| !rest.is_empty());
         let may_be_name = !whole.text.split(' ').skip(1).any(is_negative);
-        let (is_name, opens_with_table) = self.at_prompt(Prompt::BARE, |scope| {
-            let rolls = |title, is_code| Resolver::new(scope, source).can_roll(title, is_code);
-            let is_name = may_be_name && !matches!(scope.find_where(Space::Value, &whole, Item::is_callable), Ok(None));
-            (is_name, !is_name && matches!(&opening, Opening::Title { title, is_code } if rolls(title, *is_code)))
-        })?;
-        if !is_name {
-            return Ok(syntax::parse_command(source, opens_with_table));
-        }
-        let span = whole.span;
-        let roll = Node::leaf(NodeKind::Mention(Box::new(Mention::of(whole))), span);
-        Ok(ast::File { statements: vec![roll], ..ast::File::default() })
+        self.at_prompt(Prompt::BARE, |scope| match &opening {
+            _ if may_be_name && !matches!(scope.find_where(Space::Value, &whole, Item::is_callable), Ok(None)) => {
+                Reading::Name
+            }
+            Opening::Title { title, is_code } if Resolver::new(scope, source).can_roll(title, *is_code) => {
+                Reading::Roll
+            }
+            _ => Reading::Other,
+        })
     }
 
     /// Resolves a command that was parsed as `script`, loading any bundled or installed file that it names.
@@ -147,7 +171,7 @@ impl Program {
     }
 
     /// Numbers each name that `node` assigns to, in case it turns out to be a new variable.
-    fn number_new_variables(self: &mut Arc<Self>, node: &Node) {
+    pub(super) fn number_new_variables(self: &mut Arc<Self>, node: &Node) {
         let assigned = match &node.kind {
             NodeKind::Let(name, _) => Some(name),
             NodeKind::Assign { place, .. } if let NodeKind::Name(name) = &place.kind => Some(name),
@@ -162,7 +186,7 @@ impl Program {
     }
 
     /// Does `work` in the prompt's scope, and again whenever it wants a file that is not yet loaded.
-    fn at_prompt<T>(self: &mut Arc<Self>, prompt: Prompt, work: impl Fn(&Scope) -> T) -> Result<T, Error> {
+    pub(super) fn at_prompt<T>(self: &mut Arc<Self>, prompt: Prompt, work: impl Fn(&Scope) -> T) -> Result<T, Error> {
         loop {
             let scope = Scope::of_prompt(self, prompt.is_set).with_creatures(prompt.creatures_called);
             let result = work(&scope);

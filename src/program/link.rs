@@ -9,7 +9,7 @@ use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::error::Error;
 use crate::limits;
 use crate::name;
-use crate::source::{FileId, Source};
+use crate::source::{FileId, Source, Span};
 use crate::syntax::{self, ast};
 
 /// Something to load.
@@ -57,7 +57,7 @@ impl Program {
             for stat in std::mem::take(&mut batch.stats) {
                 for volume in library.declaring(Space::Trait, &stat).filter(|volume| volume.origin() == Origin::Bundled)
                 {
-                    let _ = program.library_file(&volume.key, &mut batch);
+                    let _ = program.library_file(&volume.key, None, &mut batch);
                 }
             }
         }
@@ -93,7 +93,7 @@ impl Program {
                     self.roots.push(file);
                 }
             }
-            Request::Library(name) => drop(self.library_file(name, batch)?),
+            Request::Library(name) => drop(self.library_file(name, None, batch)?),
             Request::Prompt(part, text) => {
                 let location = Location { key: format!("{PROMPT_KEY} {part}").into(), name: "prompt".to_owned() };
                 self.add(location.key.clone(), location, Origin::Prompt, text.clone(), batch)?;
@@ -107,8 +107,8 @@ impl Program {
         let mut used = Vec::new();
         for ast::Use { name, is_path, .. } in uses {
             let found = match is_path {
-                true => check_use_path(&name.text).and_then(|()| self.user_file(&name.text, Some(&from), batch)),
-                false => self.library_file(&name.text, batch),
+                true => check_use_path(name).and_then(|()| self.user_file(&name.text, Some(&from), batch)),
+                false => self.library_file(&name.text, Some(name.span), batch),
             };
             match found.at(name.span) {
                 Ok(other) if other == file || used.contains(&other) => {}
@@ -137,15 +137,17 @@ impl Program {
         self.add(location.key.clone(), location, Origin::User, text, batch)
     }
 
-    fn library_file(&mut self, written: &str, batch: &mut Batch) -> Fallible<FileId> {
+    fn library_file(&mut self, written: &str, place: Option<Span>, batch: &mut Batch) -> Fallible<FileId> {
         let (library, key) = (self.library.clone(), name::fold(written));
         if let Some(module) = self.modules.get(key.as_str()) {
             return Ok(module.id());
         }
         let volume = library.volume(&key).ok_or_else(|| {
-            Diagnostic::new(format!("No bundled or installed file is called `{written}`."))
+            let mistake = Diagnostic::new(format!("No bundled or installed file is called `{written}`."));
+            (place.into_iter().fold(mistake, Diagnostic::at))
                 .help(format!("For a file of your own, write `use \"{written}.tbl\"`."))
-                .maybe_help(name::did_you_mean(written, library.volumes().iter().map(|volume| &*volume.key)))
+                .fix(place, format!("\"{written}.tbl\""))
+                .or_meant(written, library.volumes().iter().map(|volume| &*volume.key))
         })?;
         self.add(volume.key.clone(), volume.location(), volume.origin(), library.read(volume)?, batch)
     }
@@ -186,17 +188,19 @@ impl Program {
 }
 
 /// A stranger's file must not be able to read anything but other tables.
-fn check_use_path(path: &str) -> Fallible<()> {
+fn check_use_path(ast::Name { text: path, span }: &ast::Name) -> Fallible<()> {
     if path.starts_with(['/', '\\', '~']) || path.contains(':') {
         return Err(Diagnostic::new("`use` takes only a path that starts from this file's own folder.")
             .help("Put the other file beside this one, and write just its name."));
     }
     if !path.to_ascii_lowercase().ends_with(".tbl") {
-        let help = match path.rsplit(['/', '\\']).next().is_some_and(|name| name.contains('.')) {
-            true => "Convert it first, with `tumble import`.".to_owned(),
-            false => format!("Write `use \"{path}.tbl\"`, or `use {path}` for a bundled or installed file."),
-        };
-        return Err(Diagnostic::new("`use` takes only `.tbl` files.").help(help));
+        let mistake = Diagnostic::new("`use` takes only `.tbl` files.");
+        return Err(match path.rsplit(['/', '\\']).next().is_some_and(|name| name.contains('.')) {
+            true => mistake.help("Convert it first, with `tumble import`."),
+            false => mistake
+                .help(format!("Write `use \"{path}.tbl\"`, or `use {path}` for a bundled or installed file."))
+                .fix(*span, format!("{path}.tbl")),
+        });
     }
     Ok(())
 }

@@ -30,6 +30,7 @@ pub use library::Library;
 pub use library::Volume;
 pub use link::Request;
 pub use registry::{Map, Registry};
+pub use resolve::notes::Notes;
 
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
@@ -143,6 +144,10 @@ impl Item {
     pub fn is_callable(self) -> bool {
         matches!(self, Item::Callable(_))
     }
+
+    pub fn space(self) -> Space {
+        if matches!(self, Item::Callable(_) | Item::Variable(_)) { Space::Value } else { Space::Trait }
+    }
 }
 
 impl Program {
@@ -235,6 +240,15 @@ impl Program {
         }
     }
 
+    /// As it was written. A variable made at the prompt has only its folded name.
+    pub fn name(&self, item: Item) -> &str {
+        match (self.about(item), item) {
+            (Some(about), _) => &about.name,
+            (None, Item::Variable(id)) if let Some(identity) = self.variables.identity(id) => &identity.name,
+            _ => "",
+        }
+    }
+
     /// What a message calls this kind of thing.
     pub fn noun(&self, item: Item) -> &'static str {
         match item {
@@ -261,6 +275,13 @@ impl Module {
     pub fn names(&self) -> impl Iterator<Item = String> {
         let mut folders = self.location.name.rsplit(['/', '\\']).skip(1).filter(|folder| !folder.starts_with('.'));
         std::iter::successors(Some(self.alias.clone()), move |name| Some(fold(&format!("{} {name}", folders.next()?))))
+    }
+
+    /// What follows `use` for it, in the file called `user`.
+    pub fn path_from(&self, user: &str) -> String {
+        let [own, user] = [&*self.location.name, user].map(|path| path.split(['/', '\\']).collect::<Vec<_>>());
+        let shared = own.iter().zip(&user[..user.len() - 1]).take_while(|(one, other)| one == other).count();
+        "../".repeat(user.len() - 1 - shared) + &own[shared..].join("/")
     }
 
     pub fn is_called(&self, name: &str) -> bool {

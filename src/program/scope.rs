@@ -7,7 +7,7 @@ use super::definition::Setting;
 use super::{Item, Module, Namesake, Origin, PROMPT_KEY, Program, Space, Stat, VariableId};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
-use crate::source::FileId;
+use crate::source::{FileId, Source};
 use crate::syntax::ast::Name;
 
 pub struct Scope<'a> {
@@ -155,34 +155,35 @@ impl<'a> Scope<'a> {
         self.tiers.iter().flatten().copied().filter(move |module| module.is_called(name))
     }
 
+    /// All that is in sight in the files that are loaded, nearest first.
+    pub fn items(&self) -> impl Iterator<Item = Item> {
+        let typed = self.is_set.into_iter().flat_map(|is_set| {
+            let identities = self.program.variables.identities();
+            identities.filter(move |(id, identity)| *identity.owner == *PROMPT_KEY && is_set(*id))
+        });
+        let declared = self.tiers.iter().flatten().flat_map(|module| module.items.values().copied());
+        typed.map(|(id, _)| Item::Variable(id)).chain(declared)
+    }
+
     /// Every name in sight that `fits`, as written. Those in files not yet loaded are all taken to fit.
     pub fn names(&self, space: Space, fits: impl Fn(Item) -> bool) -> Vec<&'a str> {
         let program = self.program;
-        let items = self.tiers.iter().flatten().flat_map(|module| &module.items);
-        let items = items.filter(|((own, _), item)| *own == space && fits(**item));
-        let mut names: Vec<&str> = items.filter_map(|(_, item)| Some(&*program.about(*item)?.name)).collect();
-        if let Some(is_set) = self.is_set {
-            let made = program.variables.identities().filter(|(id, identity)| {
-                space == Space::Value && *identity.owner == *PROMPT_KEY && is_set(*id) && fits(Item::Variable(*id))
-            });
-            names.extend(made.map(|(_, identity)| identity.name.as_str()));
-            names.extend(program.library.names(space));
-        }
-        names
+        let loaded = self.items().filter(|&item| item.space() == space && fits(item)).map(|item| program.name(item));
+        loaded.chain(self.is_prompt().then(|| program.library.names(space)).into_iter().flatten()).collect()
     }
 
-    /// The `use` line that would bring a name into sight.
-    pub fn missing_use(&self, space: Space, name: &str) -> Option<String> {
+    /// Advises the `use` line that would bring `name` into sight of `source`, if there is one.
+    pub fn or_missing_use(&self, mistake: Diagnostic, source: &Source, space: Space, name: &str) -> Diagnostic {
         let folded = fold(name);
         let is_in_sight = |key: &str| self.tiers.iter().flatten().any(|module| *module.key == *key);
         let mut loaded =
             self.program.modules.values().filter(|module| module.origin == Origin::User && !is_in_sight(&module.key));
         let own = loaded.find(|module| module.item(space, &folded).is_some());
-        let line = own
-            .map(|module| format!("use \"{}\"", module.location.name.rsplit(['/', '\\']).next().unwrap_or_default()));
+        let line = own.map(|module| format!("use \"{}\"", module.path_from(&source.name)));
         let volume = || self.program.library.declaring(space, &folded).find(|volume| !is_in_sight(&volume.key));
-        let line = line.or_else(|| volume().map(|volume| format!("use {}", volume.key)))?;
-        Some(format!("Add the line `{line}` at the top of this file."))
+        let Some(line) = line.or_else(|| volume().map(|volume| format!("use {}", volume.key))) else { return mistake };
+        let top = source.span_of(&source.text.trim_start_matches('\u{feff}')[..0]);
+        mistake.help(format!("Add the line `{line}` at the top of this file.")).fix(top, line + source.line_break())
     }
 
     fn want<'k>(&self, keys: impl Iterator<Item = &'k Arc<str>>) {

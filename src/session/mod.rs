@@ -24,7 +24,7 @@ mod timeline;
 
 use std::sync::Arc;
 
-pub use assist::{Assistant, Token, highlight, starting};
+pub use assist::{Assistant, starting};
 pub use buttons::{Buttons, Press, Pressed};
 pub use conversion::{Conversion, as_tbl, import, tidy};
 pub use explain::{dice_in_words, tree};
@@ -40,6 +40,7 @@ pub use crate::convert::import::{Reading, decode, not_text};
 pub use crate::diagnostic::{Details, Diagnostic};
 use crate::error::Error;
 pub use crate::eval::{Event, HIDDEN, Step};
+pub use crate::ide::{Colour, Token};
 pub use crate::odds::{Bar, Chart, Line, percent};
 pub use crate::program::{Files, Location, Memory};
 pub use crate::source::{FileId, Source, Span};

@@ -37,8 +37,13 @@ impl Opening {
 
 /// `opens_with_table` says that its [`Opening`] is to be rolled on.
 pub fn parse_command(source: &Arc<Source>, opens_with_table: bool) -> File {
-    let reading = if opens_with_table { Rule::table_command } else { Rule::command };
-    File::of(&Arc::new(Tree::of_script(source, Some(reading)))).with_rows_checked()
+    File::of(&Arc::new(Tree::of_command(source, opens_with_table))).with_rows_checked()
+}
+
+impl Tree {
+    pub fn of_command(source: &Arc<Source>, opens_with_table: bool) -> Tree {
+        Tree::of_script(source, Some(if opens_with_table { Rule::table_command } else { Rule::command }))
+    }
 }
 
 /// Whether a word of prose, with no brackets in it, reads as dice that cannot be rolled: `1d0`, `4d6r1`.

@@ -2,19 +2,24 @@
 
 use super::keyword::{Keyword, Position, first_word};
 use crate::diagnostic::Diagnostic;
+use crate::source::{Source, Span};
 
 /// The error for `dice` among the parameters of `table`, or with none those of a procedure.
-pub fn dice_as_parameter(table: Option<&str>, dice: &str) -> Diagnostic {
-    match table {
-        Some(table) => Diagnostic::new("A table's dice go after a colon, not in parentheses.")
-            .help(format!("Write `{table}: {dice}`.")),
+/// `head` is the place of the table's name and parentheses, where those hold nothing else.
+pub fn dice_as_parameter(table: Option<&str>, dice: &str, head: Option<Span>) -> Diagnostic {
+    match table.map(|table| format!("{table}: {dice}")) {
+        Some(sound) => Diagnostic::new("A table's dice go after a colon, not in parentheses.")
+            .help(format!("Write `{sound}`."))
+            .fix(head, sound),
         None => Diagnostic::new(format!("`{dice}` reads as dice, so it cannot be a parameter's name."))
             .help(format!("Give it a name, as in `(roll = {dice})`.")),
     }
 }
 
 /// The error for what is `inside` square brackets, if that is a statement.
-pub fn statement_in_brackets(inside: &str) -> Option<Diagnostic> {
+pub fn statement_in_brackets(source: &Source, place: Span) -> Option<Diagnostic> {
+    let inside = source.words(place);
+    let inside = inside.trim();
     let has_keyword = Keyword::leading(inside).is_some_and(|keyword| keyword.position() == Position::Statement)
         && inside[first_word(inside).len()..].starts_with(' ');
     let assigns = inside
@@ -25,6 +30,7 @@ pub fn statement_in_brackets(inside: &str) -> Option<Diagnostic> {
     (is_statement && !inside.contains(['|', '{', '\n'])).then(|| {
         Diagnostic::new("Square brackets roll on a table, and this is code.")
             .help(format!("Use curly ones: `{{{inside}}}`."))
+            .fix(source.bracketed(place), format!("{{{inside}}}"))
     })
 }
 

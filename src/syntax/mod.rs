@@ -19,6 +19,7 @@ mod visit;
 
 pub use bundled::BUNDLED;
 pub use command::{Opening, is_faulty_dice, parse_command};
-pub use grammar::{DASHES, QUOTES, starts_with_dice};
-pub use keyword::{Keyword, Position};
+pub use grammar::{DASHES, QUOTES, Rule, starts_with_dice};
+pub use keyword::{Keyword, Position, first_word};
 pub use lower::{parse_file, parse_script};
+pub use mistakes::mending;

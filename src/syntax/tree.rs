@@ -86,6 +86,11 @@ impl<'a> SyntaxNode<'a> {
         (self.index + 1..self.slot().after).map(move |index| SyntaxNode { index, ..self })
     }
 
+    /// The innermost node here that has the byte at `offset`.
+    pub fn leaf_at(self, offset: usize) -> SyntaxNode<'a> {
+        self.descendants().rfind(|node| node.range().contains(&offset)).unwrap_or(self)
+    }
+
     /// All that it is inside, nearest first. This looks back through the tree, so it is no way to walk it.
     pub fn ancestors(self) -> impl Iterator<Item = SyntaxNode<'a>> {
         let earlier = (0..self.index).rev().map(move |index| SyntaxNode { index, ..self });

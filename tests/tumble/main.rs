@@ -13,6 +13,7 @@ mod export;
 mod files;
 mod fmt;
 mod generated;
+mod ide;
 mod import;
 mod install;
 mod language;

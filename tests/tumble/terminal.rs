@@ -207,6 +207,9 @@ fn tab_completes_and_hints_show_parameters() {
         ("light_torch(1, ", "light_torch(1,   light_torch(tries = 3, oiled = no)"),
         ("flynn.fighter\t", "flynn.fighter_level"),
         ("apply burn\t to f\t for 2 ro\t", "apply burning to flynn for 2 rounds"),
+        ("roll marsh t\t", "roll marsh trouble"),
+        (":odds light_torch(oi\tno)", ":odds light_torch(oiled: no)"),
+        (":show marsh t\t", ":show marsh trouble"),
         (":rer\t", ":reroll"),
         (":loa\tmar\t", ":load marsh.tbl"),
     ];
@@ -214,6 +217,8 @@ fn tab_completes_and_hints_show_parameters() {
         terminal.press(keys, &format!("\n> {line}"));
         terminal.finish_with(CTRL_C);
     }
+    terminal.press("proc greet(visitor)\r", "Ctrl-C gives up");
+    terminal.press("say \"Hail, {vis\t", "\n. say \"Hail, {visitor");
 }
 
 #[test]

@@ -15,6 +15,8 @@ pub fn unused(LocalNote { name, is_parameter, is_read }: &LocalNote) -> Option<D
     (!is_read && !written.starts_with('_')).then(|| {
         warning(format!("The {noun} `{written}` is never used."), name.span)
             .help(format!("Use it, or take it out. If it is meant to go unused, call it `_{written}`."))
+            // Callers may give a parameter by its name.
+            .fix((!is_parameter).then_some(name.span), format!("_{written}"))
     })
 }
 

@@ -138,7 +138,7 @@ impl Survey {
         }
         for part in &pack.parts {
             survey.locals.extend(part.notes.locals.iter().map(|local| fold(&local.name.text)));
-            for &Reference { item, qualifier, naming } in pack.references(part) {
+            for &Reference { item, qualifier, naming, .. } in pack.references(part) {
                 match (pack.kept.contains_key(&item), qualifier.range().is_empty(), naming) {
                     (true, false, _) => _ = survey.qualified.insert(item),
                     (false, true, Naming::Free) => survey.bundled_values.push(item),

@@ -53,7 +53,8 @@ impl Resolver<'_> {
                 {
                     return Err(Diagnostic::new("A creature's name goes in quotation marks.")
                         .at(name.span)
-                        .help(format!("Write `\"{}\"`.", name.text)));
+                        .help(format!("Write `\"{}\"`.", name.text))
+                        .fix(name.span, format!("\"{}\"", name.text)));
                 }
                 let name = self.boxed(first);
                 let stats = named.iter().filter_map(|argument| {

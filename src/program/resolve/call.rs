@@ -90,7 +90,8 @@ impl<'a> Resolver<'a> {
         let text = self.source.words(inside);
         let text = text.trim();
         let is_misspelt = || name::nearest(text, self.scope.names(Space::Value, Item::is_callable)).is_some();
-        let code = misplaced::statement_in_brackets(text).filter(|_| self.shows_mistakes() && !is_misspelt());
+        let code =
+            misplaced::statement_in_brackets(self.source, inside).filter(|_| self.shows_mistakes() && !is_misspelt());
         code.map_or(mistake, |code| code.at(inside))
     }
 
@@ -113,7 +114,9 @@ impl<'a> Resolver<'a> {
         let Some(dot) = title.text.rfind('.') else { return Err(self.unknown_title(title)) };
         let (table, column) = title.split_at(dot);
         self.no_such_member(&table, &column)?;
-        Err(self.holds_a_value(&table).map_or_else(|| self.unknown_title(&table), |mistake| in_braces(mistake, title)))
+        Err(self
+            .holds_a_value(&table)
+            .map_or_else(|| self.unknown_title(&table), |mistake| self.in_braces(mistake, title)))
     }
 
     /// Reads `Name`, `file.Name`, `Name.column` or `file.Name.column`.
@@ -137,28 +140,34 @@ impl<'a> Resolver<'a> {
 
     fn unknown_title(&self, title: &Name) -> Diagnostic {
         if let Some(mistake) = self.holds_a_value(title) {
-            return in_braces(mistake, title);
+            return self.in_braces(mistake, title);
         }
         let mistake = self.unknown(title, "table or procedure", Space::Value, Item::is_callable);
         let is_known =
             |text: &str| matches!(self.callee(&Name { text: text.to_owned(), span: title.span }), Ok(Some(_)));
         let text = title.text.as_str();
-        let help = match (text.split_once(' '), text.rfind(['+', '-']).map(|sign| text.split_at(sign))) {
+        match (text.split_once(' '), text.rfind(['+', '-']).map(|sign| text.split_at(sign))) {
             _ if matches!(&*fold(text), "reroll" | "another") => {
-                "It rolls again on the table that it stands in, so it works only in a row.".to_owned()
+                mistake.help("It rolls again on the table that it stands in, so it works only in a row.")
             }
-            (_, Some((name, bonus))) if is_known(name) => {
-                format!("A modifier needs a space before it: `[{name} {bonus}]`.")
-            }
+            (_, Some((name, bonus))) if is_known(name) => mistake
+                .help(format!("A modifier needs a space before it: `[{name} {bonus}]`."))
+                .fix(title.span, format!("{name} {bonus}")),
             (Some((count, name)), _) if count.contains(|digit: char| digit.is_ascii_digit()) && is_known(name) => {
-                format!("For several results, write `[{count} x {name}]`.")
+                mistake
+                    .help(format!("For several results, write `[{count} x {name}]`."))
+                    .fix(title.span, format!("{count} x {name}"))
             }
-            (None, _) if starts_with_dice(text) => {
-                format!("Dice need no square brackets. Write `{text}`, or `{{{text}}}` for the total alone.")
-            }
-            _ => return mistake,
-        };
-        mistake.help(help)
+            (None, _) if starts_with_dice(text) => mistake
+                .help(format!("Dice need no square brackets. Write `{text}`, or `{{{text}}}` for the total alone."))
+                .fix(self.source.bracketed(title.span), format!("{{{text}}}")),
+            _ => mistake,
+        }
+    }
+
+    fn in_braces(&self, mistake: Diagnostic, title: &Name) -> Diagnostic {
+        let code = format!("{{{}}}", title.text);
+        mistake.help(format!("To print it, use curly brackets: `{code}`.")).fix(self.source.bracketed(title.span), code)
     }
 
     /// The mistake, if a name that is being called is a local or a variable.
@@ -235,7 +244,7 @@ impl<'a> Resolver<'a> {
                 }
                 false => format!("Its columns are: {}.", columns.join(", ")),
             };
-            mistake.help(help).maybe_help(name::did_you_mean(&name.text, columns.iter().map(String::as_str)))
+            mistake.help(help).or_meant(&name.text, columns.iter().map(String::as_str))
         })
     }
 
@@ -316,14 +325,10 @@ fn role_of(callee: &Callable, position: usize, argument: &Argument) -> Fallible<
         Diagnostic::new(format!("`{own_name}` takes nothing called `{}`.", name.text))
             .at(name.span)
             .help(usage(callee))
-            .maybe_help(name::did_you_mean(&name.text, names))
+            .or_meant(&name.text, names)
     })
 }
 
 fn usage(callee: &Callable) -> String {
     format!("It goes like this: `{}`.", callee.usage())
-}
-
-fn in_braces(mistake: Diagnostic, title: &Name) -> Diagnostic {
-    mistake.help(format!("To print it, use curly brackets: `{{{}}}`.", title.text))
 }

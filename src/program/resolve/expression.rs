@@ -12,6 +12,7 @@ impl Resolver<'_> {
         if self.is_swamped() {
             return broken(node.span);
         }
+        self.note_sight(node.span);
         if let Some(fixed) = self.fixed_part(node) {
             return fixed;
         }

@@ -7,7 +7,7 @@ pub struct Local {
     pub name: String,
     pub slot: Slot,
     pub holds_dice: bool,
-    /// Its place in the notes, if it is a parameter or a `let`.
+    /// Its place in the notes, if its name was written.
     pub note: Option<usize>,
 }
 
@@ -24,7 +24,7 @@ impl Locals {
         self.all.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Local> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Local> {
         self.all.iter()
     }
 

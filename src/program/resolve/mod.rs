@@ -46,7 +46,7 @@ pub struct Resolver<'a> {
     shared_calls: Map<&'a str, Arc<Call>>,
     /// For working out what the dice of tables can come to.
     budget: SharedBudget,
-    /// Kept only for checking and packing.
+    /// Kept only for checking, packing and editors.
     notes: Option<RefCell<notes::Notes>>,
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::notes::Naming;
 use super::{Resolver, Within, already_reported};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::name::{self, fold};
+use crate::name::fold;
 use crate::program::tree::{Call, Expr, ExprKind, Field, Given, Role, Trait};
 use crate::program::{EffectId, Item, Space, StatId};
 use crate::syntax::ast::{Name, Node, NodeKind};
@@ -122,7 +122,7 @@ impl Resolver<'_> {
         let members = module.items.keys().map(|(_, member)| member.as_str());
         Err(Diagnostic::new(format!("{} has nothing called `{}`.", module.location.name, name.text))
             .at(name.span)
-            .maybe_help(self.shows_mistakes().then(|| name::did_you_mean(&name.text, members)).flatten()))
+            .or_meant(&name.text, members.take_while(|_| self.shows_mistakes())))
     }
 
     fn is_one_row(&self, call: &Call) -> bool {
@@ -199,10 +199,7 @@ impl Resolver<'_> {
             _ if self.scope.is_prompt() => "`tumble list` shows every table and procedure.".to_owned(),
             _ => format!("Declare it, with `table {}`. For the brackets themselves, write `\\[` and `\\]`.", name.text),
         };
-        mistake
-            .help(declare)
-            .maybe_help(name::did_you_mean(&name.text, names))
-            .maybe_help(self.scope.missing_use(space, &name.text))
+        self.scope.or_missing_use(mistake.help(declare).or_meant(&name.text, names), self.source, space, &name.text)
     }
 
     /// The mistake for a bare name in code that means nothing.
@@ -219,24 +216,6 @@ impl Resolver<'_> {
         let names = (declared.iter().chain(self.locals.iter().map(|local| &local.name)).map(String::as_str))
             .chain(Given::NAMED.map(|(name, _)| name))
             .chain(self.program.builtins.iter().map(|function| function.name()));
-        let particular = match folded.as_str() {
-            "true" => Some("Write `yes`.".to_owned()),
-            "false" => Some("Write `no`.".to_owned()),
-            "print" => Some("To print something, write `say \"...\"`.".to_owned()),
-            "endif" | "endfor" | "fi" | "done" => Some("Every block finishes with a plain `end`.".to_owned()),
-            "break" | "continue" => {
-                Some("To leave a loop early, `return` from its procedure, or use `while`.".to_owned())
-            }
-            "reroll" | "another" => {
-                Some("It rolls again on the table that it stands in, so it works only in a row.".to_owned())
-            }
-            "next" | "wait" => Some("To move time on, write `pass 1 round`.".to_owned()),
-            "amount" => Some("`amount` exists only inside an effect.".to_owned()),
-            _ if matches!(self.scope.find(Space::Trait, name), Ok(Some(_))) => {
-                Some(format!("Say whose: `self.{written}` or `target.{written}`."))
-            }
-            _ => self.scope.missing_use(Space::Value, written),
-        };
         let general = match self.within {
             Within::Prompt if written.starts_with(char::is_uppercase) => {
                 format!("If it is text, write `\"{written}\"`. `tumble list` shows every table and procedure.")
@@ -246,7 +225,27 @@ impl Resolver<'_> {
             }
             _ => format!("To make a new name, write `let {written} = ...`. If it is text, put it in quotation marks."),
         };
-        mistake.help(general).maybe_help(particular.or_else(|| name::did_you_mean(written, names)))
+        match folded.as_str() {
+            "true" => mistake.help("Write `yes`.").fix(name.span, "yes"),
+            "false" => mistake.help("Write `no`.").fix(name.span, "no"),
+            "print" => mistake.help("To print something, write `say \"...\"`.").fix(name.span, "say"),
+            "endif" | "endfor" | "fi" | "done" => {
+                mistake.help("Every block finishes with a plain `end`.").fix(name.span, "end")
+            }
+            "break" | "continue" => mistake.help("To leave a loop early, `return` from its procedure, or use `while`."),
+            "reroll" | "another" => {
+                mistake.help("It rolls again on the table that it stands in, so it works only in a row.")
+            }
+            "next" | "wait" => mistake.help("To move time on, write `pass 1 round`."),
+            "amount" => mistake.help("`amount` exists only inside an effect."),
+            _ if matches!(self.scope.find(Space::Trait, name), Ok(Some(_))) => {
+                mistake.help(format!("Say whose: `self.{written}` or `target.{written}`."))
+            }
+            _ => {
+                let mistake = mistake.help(general).or_meant(written, names);
+                self.scope.or_missing_use(mistake, self.source, Space::Value, written)
+            }
+        }
     }
 
     /// The creature and the stat or effect in an argument such as `self.soaked`.

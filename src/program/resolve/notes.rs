@@ -1,6 +1,7 @@
-//! What each name in a file turned out to mean. Checking and packing ask for this; loading notes none of it.
+//! What each name in a file turned out to mean. Checking, packing and editors ask for this; loading notes none of it.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use super::names::OWN_FIELDS;
 use super::{Local, Resolver};
@@ -8,8 +9,9 @@ use crate::limits;
 use crate::name::fold;
 use crate::program::scope::Scope;
 use crate::program::tree::{Field, Trait};
-use crate::program::{Item, Module, Program, Space};
-use crate::source::Span;
+use crate::program::{Item, Module, Origin, Program, Prompt, Space};
+use crate::source::{Source, Span};
+use crate::syntax::tree::Tree;
 use crate::syntax::{self, ast};
 
 #[derive(Default)]
@@ -19,6 +21,11 @@ pub struct Notes {
     pub locals: Vec<LocalNote>,
     /// The place of each declaration, and of its name. A test declares no item.
     pub declarations: Vec<(Option<Item>, Span, Span)>,
+    cursor: Option<usize>,
+    /// What can be named at the cursor, nearest first.
+    pub items_in_sight: Vec<Item>,
+    /// The same for locals: each one's folded name, and its place in `locals` if it was written.
+    pub locals_in_sight: Vec<(String, Option<usize>)>,
 }
 
 /// One use of a table, procedure, variable, stat or effect.
@@ -26,6 +33,7 @@ pub struct Reference {
     pub item: Item,
     /// The `file.` before the name, or the empty span there.
     pub qualifier: Span,
+    pub name: Span,
     pub naming: Naming,
 }
 
@@ -39,7 +47,7 @@ pub enum Naming {
     Shared,
 }
 
-/// A parameter or a `let`.
+/// A parameter, a `let` or the name in a `for`.
 pub struct LocalNote {
     pub name: ast::Name,
     pub is_parameter: bool,
@@ -49,22 +57,42 @@ pub struct LocalNote {
 impl Program {
     /// Resolves a loaded file again, taking notes.
     pub fn notes(&self, module: &Module) -> Notes {
-        let scope = Scope::of_file(self, module);
-        let mut resolver = Resolver { notes: Some(RefCell::default()), ..Resolver::new(&scope, &module.source) };
+        Scope::of_file(self, module).notes(&module.source, syntax::parse_file(&module.source), None)
+    }
+
+    /// The notes on part of a loaded file, or else on a command, with what is in sight of the byte at `cursor`.
+    pub fn notes_at(self: &mut Arc<Self>, tree: &Arc<Tree>, prompt: Prompt, cursor: usize) -> Notes {
+        ast::File::of(tree).statements.iter().for_each(|node| self.number_new_variables(node));
+        let notes = |scope: &Scope| scope.notes(&tree.source, ast::File::of(tree), Some(cursor));
+        match self.module(tree.source.id).filter(|module| module.origin != Origin::Prompt) {
+            Some(module) => notes(&Scope::of_file(self, module)),
+            None => self.at_prompt(prompt, notes).unwrap_or_default(),
+        }
+    }
+}
+
+impl Scope<'_> {
+    fn notes(&self, source: &Arc<Source>, file: ast::File, cursor: Option<usize>) -> Notes {
+        let notes = RefCell::new(Notes { cursor, ..Notes::default() });
+        let mut resolver = Resolver { notes: Some(notes), ..Resolver::new(self, source) };
         let mut declarations = Vec::new();
         limits::with_stack(|| {
-            for declaration in syntax::parse_file(&module.source).declarations {
+            file.statements.iter().for_each(|node| _ = resolver.statement(node));
+            for declaration in file.declarations {
                 let space = match declaration.kind {
                     ast::DeclarationKind::Test(_) => None,
                     ast::DeclarationKind::Stat(_) | ast::DeclarationKind::Effect(_) => Some(Space::Trait),
                     _ => Some(Space::Value),
                 };
-                let item = space.and_then(|space| module.item(space, &fold(&declaration.name.text)));
+                let item =
+                    space.and_then(|space| self.program.module(source.id)?.item(space, &fold(&declaration.name.text)));
                 declarations.push((item, declaration.span, declaration.name.span));
-                resolver.declaration(declaration, item, &module.source);
+                resolver.declaration(declaration, item, source);
             }
         });
-        let mut notes = Notes { declarations, ..resolver.notes.take().unwrap_or_default().into_inner() };
+        let items_in_sight = cursor.iter().flat_map(|_| self.items()).collect();
+        let mut notes =
+            Notes { declarations, items_in_sight, ..resolver.notes.take().unwrap_or_default().into_inner() };
         notes.references.sort_by_key(|reference| reference.qualifier);
         notes
     }
@@ -74,7 +102,7 @@ impl Resolver<'_> {
     pub(super) fn note(&self, item: Item, file: Option<&ast::Name>, name: &ast::Name, naming: Naming) {
         if let Some(notes) = &self.notes {
             let qualifier = Span { end: name.span.start, ..file.unwrap_or(name).span };
-            notes.borrow_mut().references.push(Reference { item, qualifier, naming });
+            notes.borrow_mut().references.push(Reference { item, qualifier, name: name.span, naming });
         }
     }
 
@@ -95,6 +123,21 @@ impl Resolver<'_> {
             let locals = &mut notes.get_mut().locals;
             local.note = Some(locals.len());
             locals.push(LocalNote { name: name.clone(), is_parameter, is_read: false });
+        }
+    }
+
+    /// The same, for one that has its purpose even if it is never read.
+    pub(super) fn note_needed_local(&mut self, name: &ast::Name) {
+        self.note_local(name, false);
+        self.local(&fold(&name.text)).into_iter().for_each(|local| self.note_read(local));
+    }
+
+    /// Notes the locals, if the code at `span` has the cursor in it. The innermost such code comes last.
+    pub(super) fn note_sight(&mut self, span: Span) {
+        if let Some(notes) = self.notes.as_mut().map(RefCell::get_mut)
+            && notes.cursor.is_some_and(|cursor| span.range().contains(&cursor))
+        {
+            notes.locals_in_sight = self.locals.iter().rev().map(|local| (local.name.clone(), local.note)).collect();
         }
     }
 

@@ -8,6 +8,7 @@ use crate::name::fold;
 use crate::number::Arithmetic;
 use crate::program::tree::{AMOUNT, Apply, Block, Dose, Expr, ExprKind, Given, Place, Root, Statement, StatementKind};
 use crate::program::{Item, VariableId};
+use crate::source::Span;
 use crate::syntax::Keyword;
 use crate::syntax::ast::{self, Name, Node, NodeKind};
 
@@ -17,6 +18,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn statement(&mut self, node: &Node) -> Statement {
+        self.note_sight(node.span);
         let kind = self.statement_kind(node).at(node.span);
         Statement { kind: self.attempt(kind).unwrap_or_else(|| StatementKind::Run(broken(node.span))), span: node.span }
     }
@@ -40,8 +42,11 @@ impl Resolver<'_> {
                 let value = self.expression(value);
                 let slot = self.new_local(&name.text, matches!(value.kind, ExprKind::Unrolled(_)));
                 // A creature joins the campaign whether or not its name is used.
-                if !matches!(value.kind, ExprKind::NewCreature(..)) {
-                    self.note_local(name, false);
+                let is_new_creature = matches!(value.kind, ExprKind::NewCreature(..));
+                if is_new_creature {
+                    self.note_needed_local(name)
+                } else {
+                    self.note_local(name, false)
                 }
                 StatementKind::Assign(whole(Root::Local(slot)), None, value)
             }
@@ -55,7 +60,9 @@ impl Resolver<'_> {
             NodeKind::For { name, items, body } => {
                 let items = self.expression(items);
                 self.scoped(|resolver| {
-                    StatementKind::For(resolver.new_local(&name.text, false), items, resolver.block(body))
+                    let slot = resolver.new_local(&name.text, false);
+                    resolver.note_needed_local(name);
+                    StatementKind::For(slot, items, resolver.block(body))
                 })
             }
             NodeKind::While { condition, body } => StatementKind::While(self.expression(condition), self.block(body)),
@@ -138,7 +145,8 @@ impl Resolver<'_> {
         let unit = written.split_whitespace().last().unwrap_or(written);
         Err(Diagnostic::new("This length of time has no number.")
             .at(time.span)
-            .help(format!("Write `{keyword} 1 {unit}`.")))
+            .help(format!("Write `{keyword} 1 {unit}`."))
+            .fix(time.span, format!("1 {unit}")))
     }
 
     fn optional(&mut self, node: &Option<Box<Node>>) -> Option<Expr> {
@@ -254,7 +262,8 @@ fn needs_a_unit(time: &Expr) -> Fallible<()> {
     match time.as_formula() {
         Some(count) => Err(Diagnostic::new("This length of time has no unit.")
             .at(time.span)
-            .help(format!("Write `{count} rounds`, or seconds, minutes, turns, hours, days or weeks."))),
+            .help(format!("Write `{count} rounds`, or seconds, minutes, turns, hours, days or weeks."))
+            .fix(Span { start: time.span.end, ..time.span }, " rounds")),
         None => Ok(()),
     }
 }

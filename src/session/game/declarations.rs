@@ -146,7 +146,7 @@ impl Game {
 }
 
 /// What follows the `roll` that people put before a one-line command, as they would in a shell or a chat.
-fn after_roll(text: &str) -> Option<&str> {
+pub fn after_roll(text: &str) -> Option<&str> {
     let (word, rest) = text.trim().split_once(' ')?;
     let rest = rest.trim_start();
     let is_verb =

@@ -18,6 +18,7 @@ use std::sync::Arc;
 pub use authoring::{Package, Verdict};
 pub use campaign::is_path;
 pub use catalogue::{Catalogue, Description, FileCredits, Listing, Row};
+pub(super) use declarations::after_roll;
 pub use export::{Export, FORMATS};
 pub use odds::{Comparison, Inquiry, Progress, Watcher};
 pub(super) use reload::Edits;

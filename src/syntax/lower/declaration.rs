@@ -89,7 +89,9 @@ impl Lowering {
             let mut parts = parameter.children();
             let (name, default) = (parts.required().name(), self.values(parts).pop());
             if grammar::is_dice(&name.text) {
-                return Err(misplaced::dice_as_parameter(table.filter(|_| default.is_none()), &name.text).at(name.span));
+                let (table, whole) = (table.filter(|_| default.is_none()), Some(head.span()));
+                let whole = whole.filter(|_| list.children().count() == 1 && head.child(Rule::expression).is_none());
+                return Err(misplaced::dice_as_parameter(table, &name.text, whole).at(name.span));
             }
             Ok(Parameter { name, default })
         };

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::name;
-use crate::source::{self, Source};
+use crate::source::{self, Source, Span};
 use crate::syntax::grammar::{QUOTES, Rule, starts_with_dice};
 use crate::syntax::key::Key;
 use crate::syntax::keyword::{Keyword, Position, first_word};
@@ -24,6 +24,21 @@ const FOREIGN: [(&str, &str); 12] = [
     ("{", "Inside code, leave the `{ }` out. A block finishes with `end`."),
 ];
 
+/// What can stand in the very place of some of those, and of these.
+const IN_PLACE_OF: [(&[&str], &str); 11] = [
+    (&["&&"], "and"),
+    (&["||"], "or"),
+    (&["=>", "vs", "versus"], ">="),
+    (&["=<"], "<="),
+    (&["<>"], "!="),
+    (&["//"], "#"),
+    (&["$"], ""),
+    (&["elif", "elseif", "elsif"], "else if"),
+    (&["print", "echo", "write", "output"], "say"),
+    (&["def", "function", "fn", "func", "procedure"], "proc"),
+    (&["import", "include", "require"], "use"),
+];
+
 const FOREIGN_WORDS: [(&[&str], &str); 5] = [
     (&["elif", "elseif", "elsif"], "Write `else if`."),
     (&["print", "echo", "write", "output"], "To print something, write `say \"...\"`."),
@@ -35,7 +50,7 @@ const FOREIGN_WORDS: [(&[&str], &str); 5] = [
 /// The error for `text`, which failed to parse as `rule` at `offset`.
 pub fn explain(source: &Source, rule: Rule, text: &str, offset: usize, expected: &[Rule]) -> Diagnostic {
     let (before, after) = text.split_at_checked(offset).unwrap_or((text, ""));
-    if let Some((mistake, place)) = in_the_wrong_place(rule, text, before) {
+    if let Some((mistake, place)) = in_the_wrong_place(source, rule, text, before) {
         return mistake.at(source.span_of(place));
     }
     let after = after.trim_start_matches(|mark| source::is_blank(mark) && !matches!(mark, '\n' | '\r'));
@@ -49,45 +64,50 @@ pub fn explain(source: &Source, rule: Rule, text: &str, offset: usize, expected:
     if let Some(mistake) = outside_block(found).filter(|_| is_alone) {
         return mistake.at(source.span_of(found));
     }
-    let stop = Stop { before: before.trim_end_matches(source::is_blank), after, found, statement, expected };
-    let (message, help) = stop.particular(rule).unwrap_or_else(|| stop.general());
+    let stop = Stop { source, before: before.trim_end_matches(source::is_blank), after, found, statement, expected };
+    let mistake = stop.particular(rule).unwrap_or_else(|| stop.general());
     let place = match found.trim() {
         _ if foreign_word(first_word(statement)).is_some() => first_word(statement),
         "" => stop.before.char_indices().last().map_or(found, |(start, _)| &stop.before[start..]),
         _ => found,
     };
-    Diagnostic::new(message).at(source.span_of(place)).help(help)
+    mistake.at(source.span_of(place))
 }
 
 /// The error and its place, if `text`, which could be read as far as `before`, has a part that belongs elsewhere.
-fn in_the_wrong_place<'a>(rule: Rule, text: &'a str, before: &str) -> Option<(Diagnostic, &'a str)> {
+fn in_the_wrong_place<'a>(source: &Source, rule: Rule, text: &'a str, before: &str) -> Option<(Diagnostic, &'a str)> {
     if rule == Rule::lone_effect_line && before.is_empty() {
         return Some((misplaced::effect_line(text)?, first_word(text)));
     }
     if rule == Rule::lone_head && matches!(Keyword::leading(text), Some(Keyword::Table | Keyword::Deck)) {
         let (table, rest) = text.split_once('(').filter(|(table, _)| !table.contains(':'))?;
-        let dice = rest.split_once(')')?.0.trim();
-        return starts_with_dice(dice).then(|| (misplaced::dice_as_parameter(Some(table.trim_end()), dice), dice));
+        let (dice, rest) = rest.split_once(')')?;
+        let (dice, head) = (dice.trim(), source.span_of(&text[..text.len() - rest.len()]));
+        let mistake = misplaced::dice_as_parameter(Some(table.trim_end()), dice, Some(head));
+        return starts_with_dice(dice).then_some((mistake, dice));
     }
     let open = before.rfind(['[', ']']).filter(|&at| before[at..].starts_with('['))?;
     let inside = text[open + 1..].split_once(']')?.0.trim();
     // A list in code may hold an `if`.
-    let mistake =
-        misplaced::statement_in_brackets(inside).filter(|_| rule == Rule::lone_part || first_word(inside) != "if");
+    let mistake = misplaced::statement_in_brackets(source, source.span_of(inside))
+        .filter(|_| rule == Rule::lone_part || first_word(inside) != "if");
     Some((mistake?, inside))
 }
 
 /// The error for a line that stands outside every declaration.
-pub fn stray_line(line: &str) -> Diagnostic {
+pub fn stray_line(source: &Source, line: &str) -> Diagnostic {
     let word = first_word(line);
     if let Some(mistake) = outside_block(line).filter(|_| Keyword::named(word) == Some(Keyword::End)) {
-        return mistake;
+        return mistake.fix(source.span_of(word), "");
     }
+    let mistake = Diagnostic::new("This line is outside every table and procedure.");
     let keywords = || Keyword::spellings(Position::Declaration).chain(Keyword::spellings(Position::File));
     let help = if keywords().any(|keyword| keyword.eq_ignore_ascii_case(word)) {
         shape(word).unwrap_or_else(|| format!("Write it with a colon, as in `{word}: ...`."))
-    } else if let Some(help) = foreign_word(word).or_else(|| name::did_you_mean(word, keywords())) {
-        help
+    } else if let Some(help) = foreign_word(word) {
+        return replacing(source, word, mistake.help(help));
+    } else if let Some(meant) = name::nearest(word, keywords()) {
+        return mistake.help(name::suggestion(meant)).fix(source.span_of(word), meant);
     } else if Key::parse(line).is_some() {
         "Rows go between a line such as `table Name: d6` and a line that says `end`.".to_owned()
     } else if word == "let" || line[word.len()..].trim_start().starts_with('=') {
@@ -95,7 +115,15 @@ pub fn stray_line(line: &str) -> Diagnostic {
     } else {
         "Rows go inside a `table`, and code inside a `proc`. To keep it as a comment, start it with `# `.".to_owned()
     };
-    Diagnostic::new("This line is outside every table and procedure.").help(help)
+    mistake.help(help)
+}
+
+/// `mistake` with its fix, if Tumble has a word to put in the place of `foreign`.
+fn replacing(source: &Source, foreign: &str, mistake: Diagnostic) -> Diagnostic {
+    match IN_PLACE_OF.iter().find(|(words, _)| is_one_of(foreign, words)) {
+        Some((_, own)) => mistake.fix(source.span_of(foreign), *own),
+        None => mistake,
+    }
 }
 
 /// The error, if `line` starts with an `end` or an `else` that has no block.
@@ -133,6 +161,7 @@ fn foreign_word(word: &str) -> Option<String> {
 
 /// Where reading stopped.
 struct Stop<'a> {
+    source: &'a Source,
     before: &'a str,
     after: &'a str,
     /// The word or mark at which reading stopped.
@@ -152,20 +181,27 @@ impl Stop<'_> {
     }
 
     /// The mistakes that people often make, each with its own fix.
-    fn particular(&self, rule: Rule) -> Option<(String, String)> {
+    fn particular(&self, rule: Rule) -> Option<Diagnostic> {
         let (found, opening) = (self.found, first_word(self.statement));
-        let say = |message: &str, help: &str| Some((message.to_owned(), help.to_owned()));
-        let does_not_belong =
-            |what: &str, help: &str| Some((format!("`{what}` does not belong here."), help.to_owned()));
+        let say = |message: &str, help: &str| Some(Diagnostic::new(message).help(help));
+        let (source, here) = (self.source, self.source.span_of(found));
+        let does_not_belong = |what: &str, help: &str| {
+            Some(replacing(source, what, say(&format!("`{what}` does not belong here."), help)?))
+        };
         if let Some(help) = foreign_word(opening) {
-            return Some((format!("Tumble has no `{opening}`."), help));
+            return Some(replacing(source, opening, say(&format!("Tumble has no `{opening}`."), &help)?));
         }
-        let doubled =
-            |marks: &str| marks.len() == 2 && self.before.ends_with(&marks[..1]) && self.after.starts_with(&marks[1..]);
+        let doubled = |marks: &str| {
+            marks.len() == 2
+                && source.text[..here.start as usize].ends_with(&marks[..1])
+                && self.after.starts_with(&marks[1..])
+        };
         if let Some((marks, help)) =
             FOREIGN.iter().find(|(marks, _)| self.after.starts_with(marks) || (marks.is_ascii() && doubled(marks)))
         {
-            return does_not_belong(marks, help);
+            let start = if self.after.starts_with(marks) { here.start } else { here.start - 1 };
+            let written = source.slice(Span { start, end: start + marks.len() as u32, ..here });
+            return does_not_belong(written, help);
         }
         if rule == Rule::lone_effect_line && self.before.is_empty() && position(opening) != Some(Position::EffectLine) {
             let lines: Vec<&str> = Keyword::spellings(Position::EffectLine).collect();
@@ -194,7 +230,7 @@ impl Stop<'_> {
             return say("An `if` that gives a value needs an `else`.", "It goes like this: `if wet then 4 else 1`.");
         }
         if found == "=" && self.expects(Rule::compare) {
-            return say("One `=` sets a value. To compare, use two.", "Write `==`.");
+            return Some(say("One `=` sets a value. To compare, use two.", "Write `==`.")?.fix(here, "=="));
         }
         if is_one_of(found, &["is", "equals"]) && self.expects(Rule::compare) {
             return does_not_belong(found, "To compare, write `==` or `!=`.");
@@ -203,22 +239,25 @@ impl Stop<'_> {
             return does_not_belong(found, "For \"at least\", write `>=`.");
         }
         if is_one_of(found, &[":", "do"]) && is_one_of(opening, &["if", "else", "for", "while", "proc", "effect"]) {
-            return does_not_belong(found, "Take it out. The lines below belong to this one, down to its `end`.");
+            return Some(
+                does_not_belong(found, "Take it out. The lines below belong to this one, down to its `end`.")?
+                    .fix(here, ""),
+            );
         }
         if [opening, found].map(Keyword::named).contains(&Some(Keyword::End)) {
-            let mistake = crowded_end();
-            return say(&mistake.message, mistake.help.as_ref()?);
+            return Some(crowded_end());
         }
         let is_reserved = position(found) == Some(Position::Reserved) || Keyword::named(found) == Some(Keyword::If);
         if is_reserved && self.expects(Rule::name) {
-            return Some((
-                format!("`{found}` is one of Tumble's own words, so it cannot be a name."),
-                "Choose another name.".to_owned(),
-            ));
+            return say(
+                &format!("`{found}` is one of Tumble's own words, so it cannot be a name."),
+                "Choose another name.",
+            );
         }
         if is_one_of(opening, &["use"]) && self.statement.contains(['.', '/']) && !self.statement.contains(QUOTES) {
             let path = self.statement[opening.len()..].trim();
-            return say("A file's path goes in quotation marks.", &format!("Write `use \"{path}\"`."));
+            let mistake = say("A file's path goes in quotation marks.", &format!("Write `use \"{path}\"`."))?;
+            return Some(mistake.fix(source.span_of(path), format!("\"{path}\"")));
         }
         self.two_words(opening)
     }
@@ -230,7 +269,7 @@ impl Stop<'_> {
     }
 
     /// A name or a sentence with spaces in it, where code wants one word.
-    fn two_words(&self, opening: &str) -> Option<(String, String)> {
+    fn two_words(&self, opening: &str) -> Option<Diagnostic> {
         let (last, found) = (self.last_word(), self.found);
         let is_word = |word: &str| word.starts_with(char::is_alphabetic);
         let is_keyword = |word: &str| shape(word).is_some() && word == opening;
@@ -248,10 +287,10 @@ impl Stop<'_> {
             true => "If this is text, put it in quotation marks.".to_owned(),
             false => format!("If it is one name, write `{joined}`. If it is text, put it in quotation marks."),
         };
-        Some(("A name in code cannot have a space in it.".to_owned(), help))
+        Some(Diagnostic::new("A name in code cannot have a space in it.").help(help))
     }
 
-    fn general(&self) -> (String, String) {
+    fn general(&self) -> Diagnostic {
         let has_stopped = self.found.trim().is_empty() || matches!(self.found, "}" | ")" | "]" | ";" | "," | "#");
         let last = self.before.rsplit([' ', '\t', '\n']).next().unwrap_or_default();
         let message = match has_stopped && !last.is_empty() {
@@ -267,6 +306,6 @@ impl Stop<'_> {
         };
         let shape = shape(first_word(self.statement))
             .filter(|_| !wants_value || is_one_of(self.last_word(), &["say", "refuse", "pass"]));
-        (message, shape.unwrap_or_else(fallback))
+        Diagnostic::new(message).help(shape.unwrap_or_else(fallback))
     }
 }

@@ -1,6 +1,7 @@
 //! Finds what the grammar's catch-all rules took in, and says what is wrong with each.
 
 mod explain;
+pub mod mending;
 
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
@@ -21,7 +22,7 @@ pub fn find(tree: &Tree) -> (Vec<Diagnostic>, bool) {
         mistakes.push(match node.rule() {
             Rule::stray => {
                 let line = source::trim(source::first_line(node.text()));
-                let mistake = || explain::stray_line(line).at(tree.source.span_of(line));
+                let mistake = || explain::stray_line(&tree.source, line).at(tree.source.span_of(line));
                 invisible_mark(&tree.source, Rule::lone_head, line).unwrap_or_else(mistake)
             }
             // Every block that is open there lacks its `end`, and the innermost speaks for them all.
@@ -58,15 +59,20 @@ fn failure(rule: Rule, text: &str) -> Option<Failure> {
     (!negatives.contains(&Rule::too_deep)).then_some(Failure { offset, expected: positives })
 }
 
+fn read_again_as(broken: Rule) -> Option<Rule> {
+    match broken {
+        Rule::broken_head => Some(Rule::lone_head),
+        Rule::broken_effect_line => Some(Rule::lone_effect_line),
+        Rule::broken_part => Some(Rule::lone_part),
+        Rule::broken_statement => Some(Rule::lone_statement),
+        _ => None,
+    }
+}
+
 fn broken(node: SyntaxNode) -> Diagnostic {
     let (source, span) = (&*node.tree.source, node.span());
-    let (text, rule) = match node.rule() {
-        Rule::broken_end => return explain::crowded_end().at(span),
-        Rule::broken_head => (source.slice(span), Rule::lone_head),
-        Rule::broken_effect_line => (source.slice(span), Rule::lone_effect_line),
-        Rule::broken_part => (node.text(), Rule::lone_part),
-        _ => (source.slice(span), Rule::lone_statement),
-    };
+    let Some(rule) = read_again_as(node.rule()) else { return explain::crowded_end().at(span) };
+    let text = if rule == Rule::lone_part { node.text() } else { source.slice(span) };
     match failure(rule, text) {
         Some(Failure { offset, expected }) => invisible_mark(source, rule, text)
             .unwrap_or_else(|| explain::explain(source, rule, text, offset, &expected)),
@@ -103,6 +109,8 @@ fn unmatched(bracket: SyntaxNode, is_in_prose: bool, is_unfinished: &mut bool) -
     };
     let (rest, holds_prose) = (&rest[innermost.offset..], innermost.expected.contains(&Rule::in_square));
     let span = first(rest);
+    let line = source::first_line(rest).trim_end();
+    let line_end = source.span_of(&line[line.len()..]);
     let (opener, closer) = match source.slice(span) {
         "[" if source.text[..span.start as usize].ends_with('\u{1b}') => {
             let help = "Take it out, or copy the text again without its colours.";
@@ -113,7 +121,7 @@ fn unmatched(bracket: SyntaxNode, is_in_prose: bool, is_unfinished: &mut bool) -
         "{" => ('{', '}'),
         _ => {
             let help = "Add `\"` where it ends. To carry it on to the next line, end this one with `\\`.";
-            return Diagnostic::new("This text has no closing quotation mark.").at(span).help(help);
+            return Diagnostic::new("This text has no closing quotation mark.").at(span).help(help).fix(line_end, "\"");
         }
     };
     let inside = grammar::read(if holds_prose { Rule::prose_inside } else { Rule::code_inside }, &rest[1..]);
@@ -122,7 +130,7 @@ fn unmatched(bracket: SyntaxNode, is_in_prose: bool, is_unfinished: &mut bool) -
         true => format!("Add the `{closer}`, or write `\\{opener}` if you mean the character itself."),
         false => format!("Add the `{closer}`."),
     };
-    Diagnostic::new(format!("This `{opener}` is never closed.")).at(span).help(help)
+    Diagnostic::new(format!("This `{opener}` is never closed.")).at(span).help(help).fix(line_end, closer)
 }
 
 fn missing_end(place: SyntaxNode) -> Diagnostic {
@@ -142,7 +150,8 @@ fn missing_end(place: SyntaxNode) -> Diagnostic {
         .label(first_line(block), "it starts here")
         .help("Add a line that says `end` where it should finish.");
     let next = source::trim(source::first_line(&source.text[place.range().start..]));
-    match outline::head(next) {
+    let (gap, ends) = mending::missing_ends(place, block);
+    let mistake = match outline::head(next) {
         Some(_) if place.rule() == Rule::cut_short => mistake
             .label(source.span_of(next), "this looks like something new")
             .help(format!("Add a line that says `end` above it. If it is a row, start it with a dash: `- {next}`.")),
@@ -151,7 +160,8 @@ fn missing_end(place: SyntaxNode) -> Diagnostic {
             .help("Add the `end`. If this line belongs inside, start it with `let`."),
         Some(_) => mistake.label(source.span_of(next), "and something new starts here"),
         None => mistake,
-    }
+    };
+    mistake.fix(gap, ends)
 }
 
 /// All of `block` that comes before its body.

@@ -13,7 +13,7 @@ use rustyline::history::FileHistory;
 use rustyline::{ColorMode, CompletionType, Config, Context};
 
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::session::{self, Assistant, Game, Token};
+use crate::session::{self, Assistant, Colour, Game, Token};
 use crate::store::disk;
 use crate::terminal::{BAD, GOOD, QUIET, STRONG, styled};
 use crate::wording::clean;
@@ -46,6 +46,8 @@ pub enum Purpose {
 struct Helper {
     assistant: Option<RefCell<Assistant>>,
     purpose: Purpose,
+    /// The earlier lines of the block that is being typed.
+    above: String,
 }
 
 impl Editor {
@@ -73,11 +75,17 @@ impl Editor {
 
     pub fn read(&mut self, prompt: &str, purpose: Purpose) -> Fallible<Line> {
         if let Some(helper) = self.inner.helper_mut() {
+            if let Purpose::Command = purpose {
+                helper.above.clear();
+            }
             helper.purpose = purpose;
         }
         loop {
             return match self.inner.readline(&(prompt, styled(STRONG, prompt))) {
-                Ok(line) => Ok(Line::Text(line)),
+                Ok(line) => {
+                    self.inner.helper_mut().into_iter().for_each(|helper| helper.above.extend([&line, "\n"]));
+                    Ok(Line::Text(line))
+                }
                 Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
                 Err(ReadlineError::Eof) => Ok(Line::End),
                 // A key that is not UTF-8 must not end the night.
@@ -98,6 +106,12 @@ fn unusable(error: ReadlineError) -> Diagnostic {
     Diagnostic::new(format!("The terminal could not be read: {error}"))
 }
 
+impl Helper {
+    fn whole(&self, line: &str) -> String {
+        [&self.above, line].concat()
+    }
+}
+
 impl rustyline::Helper for Helper {}
 
 impl rustyline::validate::Validator for Helper {}
@@ -108,8 +122,11 @@ impl Completer for Helper {
     fn complete(&self, line: &str, position: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
         let typed = line.get(..position).unwrap_or(line);
         let (start, mut words) = match (&self.purpose, &self.assistant) {
-            (Purpose::Reply(options), _) => (0, session::starting(typed, options.iter().cloned())),
-            (_, Some(assistant)) => assistant.borrow_mut().complete(typed, disk::names_in),
+            (Purpose::Reply(options), _) => (0, session::starting(typed, options.clone())),
+            (_, Some(assistant)) => {
+                let (start, words) = assistant.borrow_mut().complete(&self.whole(typed), disk::names_in);
+                (start.saturating_sub(self.above.len()), words)
+            }
             (_, None) => (0, Vec::new()),
         };
         words.sort_unstable();
@@ -141,7 +158,9 @@ impl Hinter for Helper {
     fn hint(&self, line: &str, position: usize, _: &Context) -> Option<Advice> {
         let advice = match (&self.purpose, &self.assistant) {
             (Purpose::RestOfBlock, _) if line.is_empty() => Some("`end` finishes; Ctrl-C gives up".to_owned()),
-            (Purpose::Command, Some(assistant)) if position == line.len() => assistant.borrow_mut().hint(line),
+            (Purpose::Command | Purpose::RestOfBlock, Some(assistant)) if position == line.len() => {
+                assistant.borrow_mut().hint(&self.whole(line))
+            }
             _ => None,
         };
         advice.map(|advice| Advice(clean(&advice).replace('\n', " ")))
@@ -150,18 +169,17 @@ impl Hinter for Helper {
 
 impl Highlighter for Helper {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
-        let style = |token| match token {
-            Token::Plain => Style::new(),
-            Token::Keyword => AnsiColor::Magenta.on_default(),
-            Token::Number => AnsiColor::Cyan.on_default(),
-            Token::Text => GOOD,
-            Token::Comment => QUIET,
-            Token::Mistake => BAD,
+        let (Purpose::Command | Purpose::RestOfBlock, Some(assistant)) = (&self.purpose, &self.assistant) else {
+            return Cow::Borrowed(line);
         };
-        match self.purpose {
-            Purpose::Reply(_) => Cow::Borrowed(line),
-            _ => session::highlight(line).into_iter().map(|(piece, token)| styled(style(token), piece)).collect(),
+        let whole = self.whole(line);
+        let (mut coloured, mut done) = (String::new(), self.above.len());
+        let tokens = assistant.borrow_mut().colours(&whole);
+        for Token { range, colour } in tokens.into_iter().filter(|token| token.range.start >= self.above.len()) {
+            coloured.extend([&whole[done..range.start], &styled(style(colour), &whole[range.clone()])]);
+            done = range.end;
         }
+        Cow::Owned(coloured + &whole[done..])
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
@@ -170,5 +188,18 @@ impl Highlighter for Helper {
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
         kind != CmdKind::MoveCursor
+    }
+}
+
+fn style(colour: Colour) -> Style {
+    match colour {
+        Colour::Keyword => AnsiColor::Magenta.on_default(),
+        Colour::Number | Colour::Dice => AnsiColor::Cyan.on_default(),
+        Colour::Markup => AnsiColor::Yellow.on_default(),
+        Colour::Name => STRONG,
+        Colour::Label => Style::new(),
+        Colour::Text => GOOD,
+        Colour::Comment => QUIET,
+        Colour::Mistake => BAD,
     }
 }
