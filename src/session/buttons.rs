@@ -8,8 +8,6 @@ use super::game::{Game, Verdict};
 use super::interview::Asked;
 use super::outcome::Outcome;
 use super::play::{Play, Supplies};
-use super::reply::Reply;
-use super::storage::Nowhere;
 use super::{Options, Session};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
@@ -38,7 +36,7 @@ pub struct Press {
 #[derive(Serialize)]
 pub struct Pressed {
     #[serde(skip)]
-    pub outcome: Arc<Outcome>,
+    pub outcome: Outcome,
     /// The rows that came up, as a button's name and a row's index.
     landed: Vec<(Arc<str>, usize)>,
     /// The rows that have left their decks.
@@ -95,20 +93,17 @@ fn sitting(game: &Game) -> Session {
 }
 
 impl Press {
-    fn on(&self, id: CallableId, session: &mut Session) -> Result<Result<Arc<Outcome>, Asked>, Error> {
-        let game = &session.game;
+    fn on(&self, id: CallableId, session: &mut Session) -> Result<Result<Outcome, Asked>, Error> {
+        let (game, mut after) = (&session.game, session.game.clone());
         let parameters = game.program.callables.get(id).map_or(&[][..], |callable| &callable.signature.parameters);
         let argument = |(name, typed): &(String, String)| {
             format!("{name}: {}", as_code(game, parameters.iter().find(|parameter| parameter.name == *name), typed))
         };
         let text = format!("{}({})", self.name, self.values.iter().map(argument).collect::<Vec<_>>().join(", "));
-        let (callable, supplies) = (self.values.is_empty().then_some(id), Supplies::new(self.seed, &session.options));
-        let play = Play { text, callable, instead: None, supplies, answers: self.answers.clone() };
-        Ok(match session.play(play, &mut Nowhere)? {
-            Reply::Rolled(report) => Ok(report.outcome),
-            Reply::Asked(asked) => Err(asked),
-            _ => Err(Asked::default()),
-        })
+        let command = if self.values.is_empty() { game.program.command_for(id)? } else { after.code(&text)? };
+        let supplies = Supplies::new(self.seed, &session.options);
+        let play = Play { text, instead: None, supplies, answers: self.answers.clone() };
+        Ok(session.attempt(&play, &command, &mut after)?.inspect(|_| session.game = after))
     }
 }
 
@@ -118,7 +113,7 @@ fn as_code(game: &Game, parameter: Option<&Parameter>, typed: &str) -> String {
     // A name stays text even when a creature has it, so that one form gives the same call each time.
     let is_code = || {
         game.world.called(&crate::name::fold(typed)).is_empty()
-            && game.clone().command(&format!("let value = ({typed})"), false).is_ok()
+            && game.clone().code(&format!("let value = ({typed})")).is_ok()
     };
     if parameter.is_none() || (!wants_text && is_code()) { typed.to_owned() } else { quoted(typed) }
 }

@@ -16,7 +16,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dice::{Chance, Random, Supplied};
 use crate::error::Error;
 use crate::eval::Listed;
-use crate::program::{CallableId, Command};
+use crate::program::Command;
 
 /// What commands use up. It is kept outside the game, so that going back in time never brings the same luck again.
 #[derive(Clone)]
@@ -38,8 +38,6 @@ impl Supplies {
 /// All that it takes to run a command in just the same way again.
 pub struct Play {
     pub text: String,
-    /// What the text names, if that is known already.
-    pub callable: Option<CallableId>,
     /// The game from before the last command, if this is to take the place of that.
     pub instead: Option<Game>,
     pub supplies: Supplies,
@@ -49,22 +47,19 @@ pub struct Play {
 impl Session {
     pub(super) fn new_play(&self, text: &str) -> Play {
         let supplies = self.supplies.clone();
-        Play { text: text.to_owned(), callable: None, instead: None, supplies, answers: Vec::new() }
+        Play { text: text.to_owned(), instead: None, supplies, answers: Vec::new() }
     }
 
     pub(super) fn play(&mut self, mut play: Play, storage: &mut dyn Storage) -> Result<Reply, Error> {
         let mut after = play.instead.as_ref().unwrap_or(&self.game).clone();
-        let command = match play.callable {
-            Some(id) => after.program.command_for(id)?,
-            None => after.command(&play.text, true)?,
-        };
-        let outcome = match self.attempt(&play, &command, &mut after) {
-            (_, Some(asked)) => {
+        let command = after.command(&play.text, true)?;
+        let outcome = match self.attempt(&play, &command, &mut after)? {
+            Ok(outcome) => Arc::new(outcome),
+            Err(asked) => {
                 play.answers.truncate(play.answers.len() - usize::from(asked.complaint.is_some()));
                 self.waiting = Some(play);
                 return Ok(Reply::Asked(asked));
             }
-            (outcome, None) => Arc::new(outcome?),
         };
         if self.options.watcher.cancel.load(Ordering::Relaxed) {
             return Err(Diagnostic::interrupted().into());
@@ -90,8 +85,13 @@ impl Session {
         Ok(Reply::Rolled(report))
     }
 
-    /// Runs the command from its start. If it stopped to ask something, gives that too.
-    fn attempt(&mut self, play: &Play, command: &Command, game: &mut Game) -> (Result<Outcome, Error>, Option<Asked>) {
+    /// Runs the command from its start. Gives its result, or the question that stands in its way.
+    pub(super) fn attempt(
+        &mut self,
+        play: &Play,
+        command: &Command,
+        game: &mut Game,
+    ) -> Result<Result<Outcome, Asked>, Error> {
         self.supplies = Supplies { faces: Vec::new(), ..play.supplies.clone() };
         let Supplies { luck, dice, answers: listed, .. } = &mut self.supplies;
         let interview = RefCell::new(Interview::new(&play.answers));
@@ -109,6 +109,6 @@ impl Session {
         if let Some(unused) = supplied.map(Supplied::into_unused).filter(|_| outcome.is_ok()) {
             *dice = unused;
         }
-        (outcome, interview.into_inner().open)
+        interview.into_inner().open.map_or(outcome.map(Ok), |asked| Ok(Err(asked)))
     }
 }

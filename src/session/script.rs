@@ -7,8 +7,7 @@ use crate::diagnostic::Fallible;
 use crate::error::Error;
 use crate::limits;
 use crate::name::fold;
-use crate::syntax::QUOTES;
-use crate::syntax::outline::{self, Keyword};
+use crate::syntax::{Keyword, Position, QUOTES, outline};
 
 /// One command, or a run of declarations.
 #[derive(Default)]
@@ -51,7 +50,8 @@ impl Script {
     /// Takes in the line with this `number`, from 1. If it finishes a block, `finished` is told of that.
     pub fn add(&mut self, line: &str, number: usize, game: &Game, finished: impl FnOnce(&str)) -> Fallible<()> {
         let is_declared = || !self.declared.is_empty() && self.declared.contains(&fold(line));
-        let is_whole = self.open.is_none() && (line.trim_start().starts_with(':') || is_declared());
+        let is_whole =
+            self.open.is_none() && (line.trim_start().starts_with(':') || opens_nothing(line) || is_declared());
         let block = self.open.get_or_insert_default();
         block.entered.add(line, number)?;
         if is_whole || (block.may_end_with(line) && !game.is_unfinished(&block.entered.text)) {
@@ -131,7 +131,7 @@ impl OpenBlock {
         let backslashes = line.trim_end().bytes().rev().take_while(|byte| *byte == b'\\').count();
         let is_continued = backslashes % 2 == 1 && !line.trim_start().starts_with('#');
         let starts_afresh = !std::mem::replace(&mut self.is_continued, is_continued);
-        self.depth += code.matches(['(', '[', '{']).count() as isize - code.matches([')', ']', '}']).count() as isize;
+        self.depth += brackets_opened(&code);
         self.depth += code.split(';').filter(|_| starts_afresh).map(blocks_opened).sum::<isize>();
         // In case the count has gone wrong, a line that looks like the last is tried too, within reason.
         let length = self.entered.text.len();
@@ -139,6 +139,22 @@ impl OpenBlock {
         self.parsed += if looks_last { length } else { 0 };
         !is_continued && (self.lines <= SHORT || self.depth <= 0 || looks_last)
     }
+}
+
+/// Whether a line is plainly whole, which spares most commands a second reading.
+fn opens_nothing(line: &str) -> bool {
+    let opens_a_block = |keyword: Keyword| {
+        matches!(keyword, Keyword::If | Keyword::For | Keyword::While)
+            || matches!(keyword.position(), Position::Declaration | Position::EffectLine)
+    };
+    let mut words = line.split(|mark: char| !mark.is_alphanumeric() && mark != '_');
+    !line.contains('\\')
+        && !words.any(|word| Keyword::named(word).is_some_and(opens_a_block))
+        && (!line.contains(['(', '[', '{']) || [line, &outside_quotes(line)].map(brackets_opened) == [0, 0])
+}
+
+fn brackets_opened(code: &str) -> isize {
+    code.matches(['(', '[', '{']).count() as isize - code.matches([')', ']', '}']).count() as isize
 }
 
 fn blocks_opened(clause: &str) -> isize {

@@ -37,9 +37,9 @@ pub struct Readings {
 impl Disk {
     /// A new game with these files and folders loaded, and any pasted tables among them read by `reading`.
     pub fn game(self: &Arc<Self>, paths: &[String], reading: Reading, seed: u64) -> Result<Game, Error> {
-        let (mut game, has_hints) = (Game::reading(self.clone(), seed), reading != Reading::default());
+        let has_hints = reading != Reading::default();
         self.readings().next = reading;
-        game.load(expand(paths)?)?;
+        let game = Game::loading(self.clone(), expand(paths)?, seed)?;
         self.readings().next = Reading::default();
         if has_hints && self.readings().kept.is_empty() {
             let message = "`--die` and `--column` are only for pasted tables, and no such file was given.";

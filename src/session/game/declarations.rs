@@ -8,7 +8,7 @@ use crate::limits;
 use crate::name::fold;
 use crate::program::{Command, Map, PROMPT_KEY, Prompt, Request, Space};
 use crate::source::{FileId, Source};
-use crate::syntax::ast::{self, DeclarationKind};
+use crate::syntax::ast::{self, DeclarationKind, Node, NodeKind};
 use crate::syntax::outline::Keyword;
 use crate::syntax::{self, outline};
 
@@ -91,6 +91,17 @@ impl Game {
         if script.mistakes.is_empty() && !(script.declarations.is_empty() && script.uses.is_empty()) {
             self.declare(&source, &script)?;
         }
+        self.resolve(source, script, keeps_lets)
+    }
+
+    /// Resolves `text`, in which nothing is declared.
+    pub(in crate::session) fn code(&mut self, text: &str) -> Result<Command, Error> {
+        let source = Source::new(FileId::COMMAND, "command", text.to_owned());
+        let script = self.program.parse_command(&source)?;
+        self.resolve(source, script, false)
+    }
+
+    fn resolve(&mut self, source: Arc<Source>, script: ast::File, keeps_lets: bool) -> Result<Command, Error> {
         let is_set = |id| self.world.variables.contains_key(&id);
         let creatures_called = &|name: &str| self.world.called(name);
         self.program.command(source, script, Prompt { is_set: &is_set, creatures_called, keeps_lets })
@@ -99,8 +110,18 @@ impl Game {
     /// Whether `text` stops inside a block or a bracket, so that a prompt should ask for another line.
     pub(in crate::session) fn is_unfinished(&self, text: &str) -> bool {
         let source = Source::new(FileId::COMMAND, "command", text.to_owned());
-        // "Deck of many things" starts a deck only if nothing has that name.
-        syntax::parse_script(&source).unfinished && (text.contains('\n') || self.clone().command(text, true).is_err())
+        syntax::parse_script(&source).unfinished && (text.contains('\n') || !self.clone().has_a_meaning(&source))
+    }
+
+    /// "Deck of many things" starts a deck only if nothing has that name.
+    fn has_a_meaning(&mut self, line: &Arc<Source>) -> bool {
+        let Ok(script) = self.program.parse_command(line) else { return false };
+        // Resolving an unknown name would search every other for one to suggest.
+        let is_unknown = matches!(&script.statements[..], [Node { kind: NodeKind::Mention(mention), .. }]
+            if !mention.title.text.contains('.')
+                && matches!(self.program.look_up(Space::Value, &mention.title.text, |_| true), Ok(None))
+                && self.program.library.volume(&fold(&line.text)).is_none());
+        !is_unknown && self.resolve(line.clone(), script, true).is_ok()
     }
 
     fn declare(&mut self, source: &Source, script: &ast::File) -> Result<(), Error> {

@@ -71,9 +71,13 @@ impl Game {
     pub fn with_files(seed: u64, files: &[(&str, &str)]) -> Result<Game, Error> {
         let mut memory = Memory::default();
         files.iter().for_each(|(name, text)| memory.insert(name, text));
-        let mut game = Game::reading(Arc::new(memory), seed);
-        game.load(files.iter().map(|(name, _)| (*name).to_owned()))?;
-        Ok(game)
+        Game::loading(Arc::new(memory), files.iter().map(|(name, _)| (*name).to_owned()).collect(), seed)
+    }
+
+    #[doc(hidden)]
+    pub fn loading(files: Arc<dyn Files>, paths: Vec<String>, seed: u64) -> Result<Game, Error> {
+        let (game, requests) = (Game::reading(files, seed), Vec::from_iter(paths.into_iter().map(Request::Path)));
+        Ok(Game { program: Arc::new(game.program.with(&requests)?), ..game })
     }
 
     #[doc(hidden)]
@@ -84,8 +88,7 @@ impl Game {
     }
 
     /// Loads all of these files, or none of them.
-    #[doc(hidden)]
-    pub fn load(&mut self, paths: impl IntoIterator<Item = String>) -> Result<(), Error> {
+    pub(super) fn load(&mut self, paths: impl IntoIterator<Item = String>) -> Result<(), Error> {
         self.request(paths.into_iter().map(Request::Path).collect())
     }
 

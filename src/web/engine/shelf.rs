@@ -23,9 +23,8 @@ impl Shelf {
     pub fn open(self) -> Result<Buttons, Error> {
         let mut memory = Memory::default();
         self.files.iter().for_each(|(name, text)| memory.insert(name, text));
-        let mut game = Game::reading(Arc::new(Carried { memory, library: self.library }), 0);
-        game.load(self.files.into_iter().take(1).map(|(name, _)| name))?;
-        Buttons::new(game, self.names)
+        let first = self.files.into_iter().take(1).map(|(name, _)| name).collect();
+        Buttons::new(Game::loading(Arc::new(Carried { memory, library: self.library }), first, 0)?, self.names)
     }
 }
 
