@@ -119,7 +119,7 @@ impl Dice {
         let (count, modifiers, copies) = self.fewest_dice();
         let compounds = |modifier: &Modifier| matches!(modifier, Modifier::Explode(Explosion::Compound, _));
         let after_compounding = modifiers.iter().skip_while(|modifier| !compounds(modifier)).skip(1);
-        let furthest = after_compounding.filter_map(|modifier| self.threshold(modifier)).map(i64::unsigned_abs).max();
+        let furthest = after_compounding.flat_map(|modifier| self.thresholds(modifier)).map(i64::unsigned_abs).max();
         let faces = match (furthest, self.die) {
             // Compounding moves a value, so any face may end up beside a threshold.
             (Some(_), _) | (_, Die::Digits(_)) => Model::every_face(self.die, budget)?,
@@ -139,8 +139,7 @@ impl Dice {
         }
         // An end that one more explosion still moves has no limit.
         let near = ends(1)?;
-        let far =
-            if modifiers.iter().any(|modifier| matches!(modifier, Modifier::Explode(..))) { ends(2)? } else { near };
+        let far = if modifiers.iter().any(Modifier::is_endless) { ends(2)? } else { near };
         let end = |near, far| (near == far).then(|| Number::Whole(near).times(Number::Whole(copies))).transpose();
         Ok((end(near.0, far.0)?, end(near.1, far.1)?))
     }
@@ -148,7 +147,7 @@ impl Dice {
     /// A count and modifiers to stand in for this term's, and what to multiply their ends by.
     fn fewest_dice(&self) -> (i64, Vec<Modifier>, i64) {
         let resizes = |modifier: &Modifier| {
-            matches!(modifier, Modifier::Count(_) | Modifier::Explode(Explosion::Plain | Explosion::Penetrate, _))
+            modifier.counts() || matches!(modifier, Modifier::Explode(how, _) if *how != Explosion::Compound)
         };
         if !self.modifiers.iter().skip_while(|modifier| !resizes(modifier)).any(selects) {
             // A known number of dice is kept, and all of them can fall the same way.
@@ -167,22 +166,23 @@ impl Dice {
         (count, self.modifiers.clone(), 1)
     }
 
-    /// The number at which `modifier` starts to treat a die differently.
-    fn threshold(&self, modifier: &Modifier) -> Option<i64> {
+    /// The numbers at which `modifier` starts to treat a die differently.
+    fn thresholds(&self, modifier: &Modifier) -> Vec<i64> {
         match *modifier {
-            Modifier::Keep(..) | Modifier::Drop(..) => None,
-            Modifier::Explode(_, test) => Some(self.die.explodes_on(test).1),
-            Modifier::Min(number) | Modifier::Max(number) => Some(number),
+            Modifier::Keep(..) | Modifier::Drop(..) => Vec::new(),
+            Modifier::Explode(_, test) => vec![self.die.explodes_on(test).1],
+            Modifier::Net(succeeds, fails) => vec![succeeds.1, fails.1],
+            Modifier::Min(number) | Modifier::Max(number) => vec![number],
             Modifier::RerollOnce(Test(_, number))
             | Modifier::RerollAlways(Test(_, number))
-            | Modifier::Count(Test(_, number)) => Some(number),
+            | Modifier::Count(Test(_, number)) => vec![number],
         }
     }
 
     /// The first and last of each stretch of faces that the modifiers treat alike, even after penetration.
     fn telling_faces(&self) -> Vec<i64> {
         let (lowest, highest) = (self.die.lowest(), self.die.highest());
-        let thresholds = self.modifiers.iter().filter_map(|modifier| self.threshold(modifier));
+        let thresholds = self.modifiers.iter().flat_map(|modifier| self.thresholds(modifier));
         let beside = thresholds.flat_map(|number| number.saturating_sub(1)..=number.saturating_add(2));
         let mut faces: Vec<i64> = beside.map(|face| face.clamp(lowest, highest)).chain([lowest, highest]).collect();
         faces.sort_unstable();

@@ -55,6 +55,16 @@ impl Formula {
         }
     }
 
+    /// The dice in it whose numbers are known, in reading order.
+    pub fn terms(&self) -> Vec<&Dice> {
+        match self {
+            Formula::Constant(_) | Formula::NestedRoll(_) => Vec::new(),
+            Formula::Roll(dice) => vec![dice],
+            Formula::Unary(_, operand) => operand.terms(),
+            Formula::Binary(_, left, right) => [left.terms(), right.terms()].concat(),
+        }
+    }
+
     /// How many parts it has, and how deep they lie.
     pub fn size(&self) -> (usize, usize) {
         let modifiers = match self {

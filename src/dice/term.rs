@@ -40,6 +40,8 @@ pub enum Modifier<N = i64> {
     Max(N),
     /// Each die becomes 1 if it passes, and 0 if not.
     Count(Test<N>),
+    /// `cs>=7f1`: one for each die that passes the first test, less one for each that passes the second. It comes last.
+    Net(Test<N>, Test<N>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +60,8 @@ pub enum Explosion {
     Compound,
     /// `!p`: each extra roll is a die of its own, worth one less than its face.
     Penetrate,
+    /// `!o`: each extra roll is a die of its own, and does not explode in its turn.
+    Once,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,10 +78,34 @@ pub fn shows_nought_for_top(sides: i64) -> bool {
     matches!(sides, 10 | 100 | 1000)
 }
 
+impl<N> Modifier<N> {
+    /// Whether it turns the dice into a count.
+    pub fn counts(&self) -> bool {
+        matches!(self, Modifier::Count(_) | Modifier::Net(..))
+    }
+
+    /// Whether it can go on adding dice for ever.
+    pub(super) fn is_endless(&self) -> bool {
+        matches!(self, Modifier::Explode(how, _) if *how != Explosion::Once)
+    }
+}
+
+/// What a die adds to a [`Modifier::Net`]. One that both succeeds and fails adds nothing.
+#[inline]
+pub(super) fn net(value: i64, succeeds: Test, fails: Test) -> i64 {
+    i64::from(succeeds.passes(value)) - i64::from(fails.passes(value))
+}
+
 impl Test {
     #[inline]
     pub fn passes(self, value: i64) -> bool {
         self.passing().contains(&value)
+    }
+
+    /// Whether any value passes both.
+    pub fn overlaps(self, other: Test) -> bool {
+        let (ours, theirs) = (self.passing(), other.passing());
+        ours.start().max(theirs.start()) <= ours.end().min(theirs.end())
     }
 
     /// The values that pass. Dice are never tested with `!=`, so they are one run.
@@ -157,6 +185,9 @@ impl<N> Dice<N> {
                 Modifier::Min(bound) => Modifier::Min(convert(bound)?),
                 Modifier::Max(bound) => Modifier::Max(convert(bound)?),
                 Modifier::Count(Test(is, n)) => Modifier::Count(Test(*is, convert(n)?)),
+                Modifier::Net(Test(is, n), Test(fails, m)) => {
+                    Modifier::Net(Test(*is, convert(n)?), Test(*fails, convert(m)?))
+                }
             })
         });
         Ok(Dice { count, die, modifiers: modifiers.collect::<Result<_, E>>()? })
@@ -197,7 +228,9 @@ impl Dice {
                         "Use a count of 0 or more.",
                     );
                 }
-                Modifier::Explode(_, test) if self.die.always_passes(self.die.explodes_on(test)) => {
+                Modifier::Explode(_, test)
+                    if modifier.is_endless() && self.die.always_passes(self.die.explodes_on(test)) =>
+                {
                     return mistake(
                         format!("`{self}` explodes on every face, so it would never stop."),
                         "Leave at least one face that does not explode.",
@@ -247,6 +280,7 @@ impl<N: fmt::Display> fmt::Display for Modifier<N> {
                     Explosion::Plain => "!",
                     Explosion::Compound => "!!",
                     Explosion::Penetrate => "!p",
+                    Explosion::Once => "!o",
                 })?;
                 test.iter().try_for_each(|test| test.fmt(out))
             }
@@ -255,6 +289,7 @@ impl<N: fmt::Display> fmt::Display for Modifier<N> {
             Modifier::Min(bound) => write!(out, "min{bound}"),
             Modifier::Max(bound) => write!(out, "max{bound}"),
             Modifier::Count(test) => write!(out, "cs{test}"),
+            Modifier::Net(succeeds, fails) => write!(out, "cs{succeeds}f{fails}"),
         }
     }
 }

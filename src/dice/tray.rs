@@ -1,6 +1,6 @@
 //! Rolling a term face by face, and remembering what became of each die.
 
-use super::term::{Dice, Die, End, Explosion, Modifier, Test};
+use super::term::{Dice, Die, End, Explosion, Modifier, Test, net};
 use crate::diagnostic::Fallible;
 use crate::limits::Budget;
 use crate::number::overflow;
@@ -26,6 +26,8 @@ pub enum Fate {
     Dropped,
     /// Another roll took its place.
     Rerolled,
+    /// It takes one away from the count, as a 1 does in `5d10cs>=7f1`.
+    Failed,
 }
 
 /// Where dice land. It is used again for every roll.
@@ -73,9 +75,14 @@ impl Tray {
             }
             self.modify(*modifier, dice.die, throw)?;
         }
-        let is_counted = dice.modifiers.iter().any(|modifier| matches!(modifier, Modifier::Count(_)));
-        let mut worths = self.kept().map(|face| if is_counted { 1 } else { face.value });
-        worths.try_fold(0_i64, i64::checked_add).ok_or_else(overflow)
+        let is_counted = dice.modifiers.iter().any(Modifier::counts);
+        let worth = |face: &Face| match face.fate {
+            Fate::Kept if is_counted => 1,
+            Fate::Kept => face.value,
+            Fate::Failed => -1,
+            Fate::Dropped | Fate::Rerolled => 0,
+        };
+        self.faces.iter().map(worth).try_fold(0_i64, i64::checked_add).ok_or_else(overflow)
     }
 
     fn modify(&mut self, modifier: Modifier, die: Die, throw: Throw) -> Fallible<()> {
@@ -91,6 +98,13 @@ impl Tray {
             Modifier::Count(test) => {
                 self.kept().filter(|face| !test.passes(face.value)).for_each(|face| face.fate = Fate::Dropped);
             }
+            Modifier::Net(succeeds, fails) => self.kept().for_each(|face| {
+                face.fate = match net(face.value, succeeds, fails) {
+                    1 => Fate::Kept,
+                    0 => Fate::Dropped,
+                    _ => Fate::Failed,
+                }
+            }),
         }
         Ok(())
     }
@@ -123,6 +137,9 @@ impl Tray {
                 } else {
                     latest = self.faces.len();
                     self.faces.push(Face::new(face - i64::from(how == Explosion::Penetrate)));
+                }
+                if how == Explosion::Once {
+                    break;
                 }
             }
         }

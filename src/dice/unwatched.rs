@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 
 use super::random::Random;
-use super::term::{Dice, Die, End, Explosion, Modifier};
+use super::term::{Dice, Die, End, Explosion, Modifier, net};
 use crate::diagnostic::Fallible;
 use crate::limits::Budget;
 use crate::number::overflow;
@@ -60,6 +60,7 @@ fn roll(dice: &Dice, mut throw: impl FnMut() -> i64, values: &mut Vec<i64>, budg
                 take_out(values, test.passing(), false);
                 is_counted = true;
             }
+            Modifier::Net(succeeds, fails) => return Ok(values.iter().map(|&value| net(value, succeeds, fails)).sum()),
             Modifier::RerollOnce(test) | Modifier::RerollAlways(test) => {
                 let (passing, is_once) = (test.passing(), matches!(modifier, Modifier::RerollOnce(_)));
                 let mut owed = take_out(values, test.passing(), true);
@@ -90,7 +91,7 @@ fn roll(dice: &Dice, mut throw: impl FnMut() -> i64, values: &mut Vec<i64>, budg
                     budget.spend(1)?;
                     let face = throw();
                     values.push(face - i64::from(how == Explosion::Penetrate));
-                    owed -= usize::from(!is_within(face, &passing));
+                    owed -= usize::from((how == Explosion::Once) | !is_within(face, &passing));
                 }
             }
         }

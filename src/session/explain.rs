@@ -21,12 +21,17 @@ fn in_words(event: &Event) -> String {
     }
 }
 
-/// `d20: 14`, or `4d6kh3: 6 (1) 4 4 = 14`. Dice that do not count are in parentheses, and `!` marks an explosion.
+/// `d20: 14`, or `4d6kh3: 6 (1) 4 4 = 14`. Dice that do not count are in parentheses, `!` marks an explosion, and
+/// `f` a failure.
 pub fn dice_in_words(dice: &str, faces: &[Face], total: i64) -> String {
     let mut words = format!("{dice}: ");
     if !faces.is_empty() && faces != [Face { value: total, fate: Fate::Kept, exploded: false }] {
         for face in faces {
-            let (opener, closer) = if face.fate == Fate::Kept { ("", " ") } else { ("(", ") ") };
+            let (opener, closer) = match face.fate {
+                Fate::Kept => ("", " "),
+                Fate::Failed => ("", "f "),
+                Fate::Dropped | Fate::Rerolled => ("(", ") "),
+            };
             let mark = if face.exploded { "!" } else { "" };
             words.extend([opener, itoa::Buffer::new().format(face.value), mark, closer]);
         }

@@ -141,6 +141,15 @@ fn foundry_gets_its_own_rolls_and_links() {
 }
 
 #[test]
+fn each_tabletop_gets_counts_and_single_explosions_in_its_own_notation() {
+    let tbl = "table T\n3d10!o, 5d10cs>=7f1, {1 + 4d6cs>4f<3}, {2d6cs6}, {2d6cs>2f3}\nend";
+    let foundry = "[[/r 3d10xo]], [[/r 5d10cs&gt;=7df=1]], [[1 + 4d6cs&gt;4df&lt;3]], [[2d6cs=6]], 2d6cs&gt;2f3";
+    assert_eq!(run(tbl, "foundry").json()["results"][0]["text"], foundry);
+    let roll20 = "--3d10 (exploding once), 5d10>7f=1, 1 + 4d6>5f<2, 2d6=6, 2d6>3f=3 --";
+    assert!(export(tbl, "roll20").replace('\u{2060}', "").contains(roll20));
+}
+
+#[test]
 fn a_plain_table_has_nothing_to_report() {
     for format in FORMATS {
         assert_eq!(run("table T\na\nb\nend", format).stderr, "", "{format}");

@@ -8,7 +8,7 @@ use crate::support::Desk;
 /// Each `<kind>` and the ways to write it. The first way is the simplest. `@` is the number of an earlier layer.
 #[rustfmt::skip]
 const GRAMMAR: [(&str, &[&str]); 13] = [
-    ("dice", &["d6", "2d4", "4d6kh3", "3d6!", "2d6!p", "d4!!", "4dF", "d66", "3d8ro1dl1", "5d6cs>=4", "(d3)d4", "2d6min2"]),
+    ("dice", &["d6", "2d4", "4d6kh3", "3d6!", "2d6!p", "d4!!", "4dF", "d66", "3d8ro1dl1", "5d6cs>=4", "3d4!o", "4d6cs>4f1", "(d3)d4", "2d6min2"]),
     ("number", &[
         "2", "<dice>", "<dice> + <dice>", "(<number> - <number>)", "<number> * 2", "floor(<number> / 2)", "gold", "<who>.hp",
         "<who>.weapon + 0", "<who>.mark@", "length(<list>)", "sum(<list>)", "maximize(<who>.weapon)", "work@(<number>)",

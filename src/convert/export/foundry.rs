@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::html::lines;
 use super::table::{Losses, Piece, Row, Table, credit_line};
 use super::{WORD_JOINER, defused};
-use crate::dice::{Dice, Die, Explosion, Formula, Modifier};
-use crate::number::{Arithmetic, Number, Unary};
+use crate::dice::{Dice, Die, Explosion, Formula, Modifier, Test};
+use crate::number::{Arithmetic, Comparison, Number, Unary};
 use crate::program::joining;
 
 const ONE_DIE: &str = "Foundry has no such roll, so it is one die with the same chances";
@@ -39,7 +39,8 @@ struct TableResult {
 }
 
 pub fn roll_table(table: &Table, losses: &mut Losses) -> RollTable {
-    let formula = table.formula.as_ref().and_then(formula);
+    // Foundry finds a table's range with every die at its lowest and its highest, which says nothing of a count.
+    let formula = table.formula.as_ref().and_then(formula).filter(|written| !written.contains("cs"));
     note_losses(table, formula.is_some(), losses);
     let (mut results, mut top) = (Vec::new(), 0);
     for row in &table.rows {
@@ -155,6 +156,17 @@ fn term(dice: &Dice) -> Option<String> {
             Some(format!("{die}{only}"))
         }
         [Modifier::Explode(Explosion::Plain, None)] => Some(format!("{die}x")),
+        [Modifier::Explode(Explosion::Once, None)] => Some(format!("{die}xo")),
+        [Modifier::Count(succeeds)] => Some(format!("{die}cs{}", test(succeeds)?)),
+        // There, a die that both succeeds and fails is a failure.
+        [Modifier::Net(succeeds, fails)] if !succeeds.overlaps(fails) => {
+            Some(format!("{die}cs{}df{}", test(succeeds)?, test(fails)?))
+        }
         _ => None,
     }
+}
+
+/// Foundry needs the `=` that Tumble leaves out.
+fn test(test @ Test(is, number): Test) -> Option<String> {
+    (number > 0).then(|| format!("{}{test}", if is == Comparison::Equal { "=" } else { "" }))
 }

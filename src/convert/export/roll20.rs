@@ -1,7 +1,8 @@
 //! Chat commands for Roll20's TableExport script, version 0.2.4.
 
-use super::table::{Document, Losses, Piece, Table, in_words};
+use super::table::{Document, Losses, Piece, Table};
 use super::{WORD_JOINER, defused};
+use crate::dice::{Dice, Explosion, Modifier, Test};
 use crate::program::joining;
 
 const BY_HAND: &str = "Roll20 rolls nothing inside a result, so dice and other tables are named for the GM to roll";
@@ -14,7 +15,7 @@ pub fn write(document: &Document, losses: &mut Losses) -> String {
     for (table, name) in document.tables.iter().zip(&names) {
         note_losses(table, losses);
         let rows = table.rows.iter().filter(|row| row.weight() > 0).map(|row| {
-            let cells: Vec<String> = row.cells.iter().map(|cell| in_words(cell)).collect();
+            let cells: Vec<String> = row.cells.iter().map(|cell| cell.iter().map(in_words).collect()).collect();
             (joining::joined(&cells, &table.columns), row.weight())
         });
         text += &commands(name, "show", rows);
@@ -25,6 +26,32 @@ pub fn write(document: &Document, losses: &mut Losses) -> String {
         text += &commands(&format!("{first}_credits"), "hide", credits.into_iter().map(|line| (line, 1)));
     }
     text
+}
+
+/// Dice that Roll20 would read otherwise, or not at all, are written as the GM must type them.
+fn in_words(piece: &Piece) -> String {
+    let Piece::Roll { formula, words, .. } = piece else { return piece.in_words() };
+    let (ours, mut theirs) = (formula.to_string(), formula.to_string());
+    for dice in formula.terms() {
+        let plain = Dice { modifiers: Vec::new(), ..dice.clone() };
+        let written = match dice.modifiers[..] {
+            [Modifier::Count(succeeds)] => format!("{plain}{}", target(succeeds)),
+            [Modifier::Net(succeeds, fails)] => format!("{plain}{}f{}", target(succeeds), target(fails)),
+            [Modifier::Explode(Explosion::Once, None)] => format!("{plain} (exploding once)"),
+            _ => continue,
+        };
+        theirs = theirs.replacen(&dice.to_string(), &written, 1);
+    }
+    if theirs == ours { words.clone() } else { theirs }
+}
+
+/// There, `>` and `<` take in the number itself.
+fn target(test: Test) -> String {
+    match test.passing().into_inner() {
+        (i64::MIN, most) => format!("<{most}"),
+        (least, i64::MAX) => format!(">{least}"),
+        (only, _) => format!("={only}"),
+    }
 }
 
 fn note_losses(table: &Table, losses: &mut Losses) {

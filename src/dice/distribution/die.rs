@@ -3,7 +3,7 @@
 use super::entries::reserve;
 use super::tally::{Mixture, Tally};
 use crate::diagnostic::Fallible;
-use crate::dice::term::{Die, Explosion, Modifier, Test};
+use crate::dice::term::{Die, Explosion, Modifier, Test, net};
 use crate::limits::Budget;
 
 /// Explosions are followed until the chance of another is below this, far past what an `f64` sum can feel.
@@ -81,6 +81,9 @@ impl<'a> Model<'a> {
 
     /// The values of an extra die: those that explode again, and those that do not.
     pub(super) fn extra_die(&self, how: Explosion, test: Test) -> (Tally, Tally) {
+        if how == Explosion::Once {
+            return (Tally::default(), self.faces.clone());
+        }
         let (again, last) = self.faces.split(test);
         let lessen = |face| face - i64::from(how == Explosion::Penetrate);
         (again.map(lessen), last.map(lessen))
@@ -112,6 +115,8 @@ impl<'a> Model<'a> {
                 let (passing, failing) = values.split(test);
                 settled = settled.or(&failing.replaced_by(Tally::zero()), self.budget)?;
                 values = passing;
+            } else if let Modifier::Net(succeeds, fails) = modifier {
+                return settled.or(&values.map(|value| net(value, succeeds, fails)), self.budget);
             } else if let Modifier::Explode(how, test) = modifier {
                 let (test, rest) = (self.die.explodes_on(test), &modifiers[index + 1..]);
                 let (passing, failing) = values.split(test);

@@ -92,7 +92,7 @@ impl Dice {
         let totals = Model::whole(self.die, budget)?.totals(self.count, &self.modifiers)?;
         let mut totals = totals.entries();
         let mut left_out = 0.0;
-        if self.modifiers.iter().any(|modifier| matches!(modifier, Modifier::Explode(..))) {
+        if self.modifiers.iter().any(Modifier::is_endless) {
             totals = &totals[..totals.len() - endless_tail(totals.iter().rev(), &mut left_out)];
             if totals.first().is_some_and(|&(lowest, _)| lowest < 0) {
                 totals = &totals[endless_tail(totals.iter(), &mut left_out)..];

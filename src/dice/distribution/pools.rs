@@ -99,6 +99,8 @@ impl Model<'_> {
                 owed.extend(dice.iter().filter(|&&value| self.die.explodes_on(test).passes(value)).map(|_| 0));
             }
             Modifier::Keep(..) | Modifier::Drop(..) => pool.select(modifier),
+            // It comes last, so it is among those that are applied `after`.
+            Modifier::Net(..) => {}
         }
         pool
     }

@@ -53,7 +53,7 @@ impl Tally {
         self
     }
 
-    /// Changes each number, by a function that never puts two of them out of order.
+    /// Changes each number.
     pub fn map(mut self, change: impl Fn(i64) -> i64) -> Tally {
         self.0.iter_mut().for_each(|(value, _)| *value = change(*value));
         Tally::gather(self.0)

@@ -100,17 +100,18 @@ fn agrees(formula: &Formula) -> Result<(), proptest::test_runner::TestCaseError>
     Ok(())
 }
 
-fn modifier() -> impl Strategy<Value = Modifier> {
+fn test() -> impl Strategy<Value = Test> {
     use Comparison::{AtLeast, AtMost, Equal, Greater, Less};
-    let test = || {
-        (prop::sample::select(vec![Equal, Less, AtMost, Greater, AtLeast]), 0..7_i64).prop_map(|(is, n)| Test(is, n))
-    };
+    (prop::sample::select(vec![Equal, Less, AtMost, Greater, AtLeast]), 0..7_i64).prop_map(|(is, n)| Test(is, n))
+}
+
+fn modifier() -> impl Strategy<Value = Modifier> {
     let end = || prop::sample::select(vec![End::Highest, End::Lowest]);
-    let how = prop::sample::select(vec![Explosion::Plain, Explosion::Compound, Explosion::Penetrate]);
+    let how = prop::sample::select(vec![Explosion::Plain, Explosion::Compound, Explosion::Penetrate, Explosion::Once]);
     prop_oneof![
         2 => (end(), prop_oneof![4 => 0..4_i64, 1 => 4..50_i64]).prop_map(|(end, count)| Modifier::Keep(end, count)),
         2 => (end(), 0..3_i64).prop_map(|(end, count)| Modifier::Drop(end, count)),
-        2 => (how, prop::option::weighted(0.3, test())).prop_map(|(how, test)| Modifier::Explode(how, test)),
+        3 => (how, prop::option::weighted(0.3, test())).prop_map(|(how, test)| Modifier::Explode(how, test)),
         1 => test().prop_map(Modifier::RerollOnce),
         1 => test().prop_map(Modifier::RerollAlways),
         1 => (0..5_i64).prop_map(Modifier::Min),
@@ -121,8 +122,13 @@ fn modifier() -> impl Strategy<Value = Modifier> {
 
 fn term(most_dice: i64, most_modifiers: usize) -> impl Strategy<Value = Formula> {
     let die = prop_oneof![8 => (1..7_i64).prop_map(Die::Sides), 1 => Just(Die::Fudge)];
-    (0..=most_dice, die, prop::collection::vec(modifier(), 0..=most_modifiers))
-        .prop_filter_map("it never stops", |(count, die, modifiers)| Dice { count, die, modifiers }.checked().ok())
+    let net =
+        prop::option::weighted(0.25, (test(), test()).prop_map(|(succeeds, fails)| Modifier::Net(succeeds, fails)));
+    (0..=most_dice, die, prop::collection::vec(modifier(), 0..=most_modifiers), net)
+        .prop_filter_map("it never stops", |(count, die, mut modifiers, net)| {
+            modifiers.extend(net);
+            Dice { count, die, modifiers }.checked().ok()
+        })
         .prop_map(Formula::Roll)
 }
 
@@ -202,6 +208,8 @@ fn bounds_need_no_distribution() {
         (dice(1_000_000, 6, &[Modifier::Drop(End::Lowest, 1)]), 999_999, Some(5_999_994)),
         (dice(1_000_000, 6, &[explode]), 1_000_000, None),
         (dice(1_000_000, 6, &[explode, keep(End::Highest, 50)]), 50, Some(300)),
+        (dice(1_000_000, 6, &[Modifier::Explode(Explosion::Once, None)]), 1_000_000, Some(12_000_000)),
+        (dice(50, 100, &[Modifier::Net(Test(Comparison::Equal, 70), Test(Comparison::Equal, 20))]), -50, Some(50)),
         (dice(3, 6, &[explode, keep(End::Lowest, 1)]), 1, Some(5)),
         (dice(2, 6, &[compound, Modifier::Max(100)]), 2, Some(200)),
         (dice(2, 6, &[compound, keep(End::Lowest, 1)]), 1, None),

@@ -23,7 +23,7 @@ impl Lowering {
         };
         let mut dice = Dice { count, die, modifiers: Vec::new() };
         for modifier in parts {
-            if matches!(dice.modifiers.last(), Some(Modifier::Count(_))) {
+            if dice.modifiers.last().is_some_and(Modifier::counts) {
                 return Err(Diagnostic::new("Nothing can come after `cs`, because it turns the dice into a count.")
                     .at(modifier.span())
                     .help("Move `cs` and its number to the end."));
@@ -36,24 +36,25 @@ impl Lowering {
     fn modifier(&mut self, node: SyntaxNode) -> Fallible<Modifier<Node>> {
         let (span, mut parts) = (node.span(), node.children());
         let name = parts.required().text().to_ascii_lowercase();
-        let is = parts.optional(Rule::compare).map_or(Comparison::Equal, SyntaxNode::comparison);
+        let is = comparison(&mut parts, node)?;
         let number = parts.next().map(|number| self.value(number));
-        if is == Comparison::NotEqual {
-            return Err(Diagnostic::new("Dice cannot be tested with `!=`.")
-                .at(span)
-                .help("Use `<`, `<=`, `>`, `>=` or a number."));
-        }
         Ok(match (name.as_str(), number) {
             ("!", number) => Modifier::Explode(Explosion::Plain, number.map(|number| Test(is, number))),
             ("!!", number) => Modifier::Explode(Explosion::Compound, number.map(|number| Test(is, number))),
             ("!p", number) => Modifier::Explode(Explosion::Penetrate, number.map(|number| Test(is, number))),
+            ("!o", number) => Modifier::Explode(Explosion::Once, number.map(|number| Test(is, number))),
             ("k" | "kh", count) => Modifier::Keep(End::Highest, count.unwrap_or_else(|| whole(1, node))),
             ("kl", count) => Modifier::Keep(End::Lowest, count.unwrap_or_else(|| whole(1, node))),
             ("dh", count) => Modifier::Drop(End::Highest, count.unwrap_or_else(|| whole(1, node))),
             ("dl", count) => Modifier::Drop(End::Lowest, count.unwrap_or_else(|| whole(1, node))),
             ("ro", Some(number)) => Modifier::RerollOnce(Test(is, number)),
             ("rr", Some(number)) => Modifier::RerollAlways(Test(is, number)),
-            ("cs", Some(number)) => Modifier::Count(Test(is, number)),
+            ("cs", Some(number)) => match parts.next().map(SyntaxNode::children) {
+                Some(mut fails) => {
+                    Modifier::Net(Test(is, number), Test(comparison(&mut fails, node)?, self.value(fails.required())))
+                }
+                None => Modifier::Count(Test(is, number)),
+            },
             ("min", Some(number)) => Modifier::Min(number),
             ("max", Some(number)) => Modifier::Max(number),
             ("r", number) => {
@@ -64,6 +65,13 @@ impl Lowering {
                 .at(span)
                 .help(format!("Write `ro{test}` to reroll once, or `rr{test}` to reroll until clear.")));
             }
+            (failures, _) if failures.starts_with('f') => {
+                return Err(Diagnostic::new(
+                    "`f` takes failures away from a count, so it must come straight after `cs`.",
+                )
+                .at(span)
+                .help(format!("Say what succeeds first, as in `5d10cs>=7{failures}`.")));
+            }
             _ => {
                 let example = if name == "cs" { ">=5" } else { "2" };
                 return Err(Diagnostic::new(format!("`{name}` needs a number after it."))
@@ -71,6 +79,16 @@ impl Lowering {
                     .help(format!("Write it with no spaces, as in `4d6{name}{example}`.")));
             }
         })
+    }
+}
+
+/// The comparison that comes next in `modifier`. A bare number must be equalled.
+fn comparison(parts: &mut Siblings, modifier: SyntaxNode) -> Fallible<Comparison> {
+    match parts.optional(Rule::compare).map_or(Comparison::Equal, SyntaxNode::comparison) {
+        Comparison::NotEqual => Err(Diagnostic::new("Dice cannot be tested with `!=`.")
+            .at(modifier.span())
+            .help("Use `<`, `<=`, `>`, `>=` or a number.")),
+        is => Ok(is),
     }
 }
 

@@ -114,6 +114,6 @@ impl Part {
 
 /// The dice, if the grammar would have allowed their shape.
 fn writable<N>(dice: &Dice<N>) -> Option<&Dice<N>> {
-    let counts_early = dice.modifiers.iter().rev().skip(1).any(|modifier| matches!(modifier, Modifier::Count(_)));
+    let counts_early = dice.modifiers.iter().rev().skip(1).any(Modifier::counts);
     (matches!(dice.die, Die::Sides(_) | Die::Fudge | Die::Digits(2 | 3)) && !counts_early).then_some(dice)
 }
