@@ -6,6 +6,7 @@ use super::Machine;
 use super::page::BLANK;
 use crate::diagnostic::{At, Diagnostic, Fallible, Kind};
 use crate::program::tree::{Expr, ExprKind, Part, Slot, Statement, StatementKind};
+use crate::syntax::Keyword;
 use crate::world::Value;
 
 /// The value of a `return`, if one has been reached.
@@ -93,7 +94,6 @@ impl<'a> Machine<'a> {
             StatementKind::Return(value) => {
                 return value.as_ref().map_or(Ok(Value::Nothing), |value| self.eval(value)).map(Some);
             }
-            StatementKind::Refuse(reason) => return Err(Diagnostic::of_kind(Kind::Refusal, &*self.words(reason)?)),
             StatementKind::If(branches, otherwise) => {
                 for (condition, body) in branches {
                     self.spend(1)?;
@@ -114,10 +114,14 @@ impl<'a> Machine<'a> {
             }
             StatementKind::Apply(apply) => self.apply(apply)?,
             StatementKind::Remove(doses, from) => self.remove(doses, from.as_ref())?,
-            StatementKind::Pass(time) => self.pass(time)?,
-            StatementKind::Rig(faces) => self.rig(faces)?,
-            StatementKind::Answer(answers) => self.rig_answers(answers)?,
-            StatementKind::Expect(condition) => self.expect(condition)?,
+            StatementKind::Order(keyword, values) => match (keyword, &values[..]) {
+                (Keyword::Refuse, [reason]) => return Err(Diagnostic::of_kind(Kind::Refusal, &*self.words(reason)?)),
+                (Keyword::Pass, [time]) => self.pass(time)?,
+                (Keyword::Rig, faces) => self.rig(faces)?,
+                (Keyword::Answer, answers) => self.rig_answers(answers)?,
+                (Keyword::Expect, [condition]) => self.expect(condition)?,
+                _ => return Err(Diagnostic::new(format!("`{}` cannot be used like this.", keyword.spelling()))),
+            },
             StatementKind::ExpectRefusal(words, body) => self.expect_refusal(words.as_ref(), body)?,
         }
         Ok(None)

@@ -10,6 +10,7 @@ use crate::dice::{Dice, Formula};
 use crate::duration::Unit;
 use crate::number::{Arithmetic, Comparison, Number, Unary};
 use crate::source::{Source, Span};
+use crate::syntax::Keyword;
 
 /// A local's position in its frame.
 pub type Slot = usize;
@@ -271,16 +272,13 @@ pub enum StatementKind {
     Run(Expr),
     Assign(Place, Option<Arithmetic>, Expr),
     Return(Option<Expr>),
-    Refuse(Expr),
+    /// A keyword and its values, such as `refuse` or `rig`.
+    Order(Keyword, Vec<Expr>),
     If(Vec<(Expr, Block)>, Block),
     For(Slot, Expr, Block),
     While(Expr, Block),
     Apply(Box<Apply>),
     Remove(Vec<Dose>, Option<Expr>),
-    Pass(Expr),
-    Rig(Vec<Expr>),
-    Answer(Vec<Expr>),
-    Expect(Expr),
     ExpectRefusal(Option<Expr>, Block),
 }
 

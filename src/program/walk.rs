@@ -109,7 +109,7 @@ fn inside_statement<'t>(statement: &'t Statement, visit: Visit<'_, 't>) {
     use StatementKind as K;
     let amount = |dose: &'t Dose| &dose.amount;
     match &statement.kind {
-        K::Show(expr) | K::Run(expr) | K::Refuse(expr) | K::Pass(expr) | K::Expect(expr) => exprs([expr], visit),
+        K::Show(expr) | K::Run(expr) => exprs([expr], visit),
         K::Assign(place, _, value) => {
             let owner = if let Root::Stat(owner, _) | Root::Base(owner, _) = &place.root { Some(owner) } else { None };
             exprs(owner.into_iter().chain(&place.path).chain([value]), visit);
@@ -125,7 +125,7 @@ fn inside_statement<'t>(statement: &'t Statement, visit: Visit<'_, 't>) {
         }
         K::Apply(apply) => exprs(amount(&apply.dose).iter().chain(&apply.to).chain(&apply.lasting), visit),
         K::Remove(doses, from) => exprs(doses.iter().flat_map(amount).chain(from), visit),
-        K::Rig(values) | K::Answer(values) => exprs(values, visit),
+        K::Order(_, values) => exprs(values, visit),
         K::ExpectRefusal(words, body) => {
             exprs(words, visit);
             statements(body, visit);

@@ -14,6 +14,7 @@ use crate::program::tree::{Call, Expr, ExprKind, Part, Role, Statement, Statemen
 use crate::program::walk::Node;
 use crate::program::{CallableId, Map, Program};
 use crate::source::Span;
+use crate::syntax::Keyword;
 
 /// A goal's number, or `None` for one that is met already.
 type Need = Option<usize>;
@@ -196,5 +197,8 @@ impl Goals {
 }
 
 fn is_a_way_out(node: Node) -> bool {
-    matches!(node, Node::Statement(Statement { kind: StatementKind::Return(_) | StatementKind::Refuse(_), .. }))
+    matches!(
+        node,
+        Node::Statement(Statement { kind: StatementKind::Return(_) | StatementKind::Order(Keyword::Refuse, _), .. })
+    )
 }

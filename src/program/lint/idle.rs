@@ -9,6 +9,7 @@ use crate::program::table::Cell;
 use crate::program::tree::{Expr, ExprKind, Part, Statement, StatementKind};
 use crate::program::walk::Node;
 use crate::program::{CallableId, Map, Program};
+use crate::syntax::Keyword;
 
 pub fn unused(LocalNote { name, is_parameter, is_read }: &LocalNote) -> Option<Diagnostic> {
     let (noun, written) = (if *is_parameter { "parameter" } else { "local" }, &name.text);
@@ -112,7 +113,7 @@ impl<'a> Procedures<'a> {
 fn prints(node: Node) -> bool {
     use StatementKind as K;
     let Node::Statement(statement) = node else { return false };
-    matches!(statement.kind, K::Show(_) | K::Refuse(_) | K::Apply(_) | K::Pass(_))
+    matches!(statement.kind, K::Show(_) | K::Apply(_) | K::Order(Keyword::Refuse | Keyword::Pass, _))
 }
 
 fn returns_a_value(node: Node) -> bool {

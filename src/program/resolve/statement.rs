@@ -104,17 +104,13 @@ impl Resolver<'_> {
                     .help("Here, a value is printed just by writing it."));
             }
             (Keyword::Return, value) => StatementKind::Return(self.expressions(value).pop()),
-            (Keyword::Refuse, [reason]) => StatementKind::Refuse(self.expression(reason)),
             (Keyword::Pass, [time]) => {
                 self.needs_a_count("pass", time)?;
                 let time = self.expression(time);
                 needs_a_unit(&time)?;
-                StatementKind::Pass(time)
+                StatementKind::Order(keyword, vec![time])
             }
-            (Keyword::Rig, faces) => StatementKind::Rig(self.expressions(faces)),
-            (Keyword::Answer, answers) => StatementKind::Answer(self.expressions(answers)),
-            (Keyword::Expect, [condition]) => StatementKind::Expect(self.expression(condition)),
-            _ => return Err(Diagnostic::new(format!("`{}` cannot be used like this.", keyword.spelling()))),
+            _ => StatementKind::Order(keyword, self.expressions(values)),
         })
     }
 

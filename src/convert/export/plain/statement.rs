@@ -8,6 +8,7 @@ use crate::program::Item;
 use crate::program::tree::{
     AMOUNT, Apply, Call, Dose, Expr, ExprKind, Part, Place, Role, Root, Statement, StatementKind,
 };
+use crate::syntax::Keyword;
 
 const EFFECTS: &str = "Effects are put in words, and the GM must keep track of them";
 
@@ -32,7 +33,6 @@ impl<'a> Wording<'a> {
             K::Run(expr) => self.pattern("({})", &[expr]),
             K::Assign(place, operator, value) => self.assignment(statement, place, *operator, value),
             K::Return(None) => self.say("(stop here)"),
-            K::Refuse(reason) => self.pattern("(not allowed: {})", &[reason]),
             K::If(branches, otherwise) => {
                 for (index, (condition, body)) in branches.iter().enumerate() {
                     self.pattern(if index == 0 { "(if {}: " } else { "; otherwise if {}: " }, &[condition]);
@@ -57,8 +57,9 @@ impl<'a> Wording<'a> {
             }
             K::Apply(apply) => self.apply(apply),
             K::Remove(doses, from) => self.removal(doses, from.as_ref()),
-            K::Pass(time) => self.pattern("(time passes: {})", &[time]),
-            K::Rig(_) | K::Answer(_) | K::Expect(_) | K::ExpectRefusal(..) => {}
+            K::Order(Keyword::Refuse, reason) => self.pattern("(not allowed: {})", &Vec::from_iter(reason)),
+            K::Order(Keyword::Pass, time) => self.pattern("(time passes: {})", &Vec::from_iter(time)),
+            K::Order(..) | K::ExpectRefusal(..) => {}
         }
     }
 
