@@ -178,3 +178,9 @@ fn the_biggest_files_fit_in_a_gibibyte() {
     assert!(overlapping.status.code() == Some(1) && String::from_utf8_lossy(&overlapping.stderr).contains("overlap"));
     assert!(run_capped("2d4 [Monster] near the [Place]\n".repeat(1_000_000)).stdout.ends_with(b"orc near the ford\n"));
 }
+
+#[test]
+fn a_flood_of_unclosed_things_is_counted() {
+    let blocks: String = (0..2000).map(|number| format!("proc p{number}\nsay \"hi\n")).collect();
+    Desk::with("t.tbl", blocks).run(&["check"]).failure(&["no closing quotation mark", "has no `end`", "3980 more"]);
+}

@@ -19,6 +19,8 @@ pub fn find(tree: &Tree) -> (Vec<Diagnostic>, bool) {
     let (mut mistakes, mut is_unfinished, mut last_missing) = (Vec::new(), false, None);
     for node in tree.root().descendants() {
         let is_last = || node.range().end == tree.source.text.len();
+        // Placing a mistake well can take a pass over the whole text, which is spent only on those that are shown.
+        let is_shown = mistakes.len() <= limits::MESSAGES;
         mistakes.push(match node.rule() {
             Rule::stray => {
                 let line = source::trim(source::first_line(node.text()));
@@ -28,12 +30,15 @@ pub fn find(tree: &Tree) -> (Vec<Diagnostic>, bool) {
             // Every block that is open there lacks its `end`, and the innermost speaks for them all.
             Rule::missing_end | Rule::cut_short if last_missing.replace(node.range()) != Some(node.range()) => {
                 is_unfinished |= is_last() && node.rule() == Rule::missing_end;
-                missing_end(node)
+                missing_end(node, is_shown)
             }
             Rule::overflow => return ([mistakes, vec![limits::too_nested().at(node.span())]].concat(), false),
             rule if rule.is_broken() => match (node.child(Rule::unmatched), node.descendants().next_back()) {
                 (_, Some(last)) if last.rule() == Rule::overflow => continue,
-                (Some(bracket), _) => unmatched(bracket, rule == Rule::broken_part, &mut is_unfinished),
+                (Some(bracket), _) => {
+                    let rest = if is_shown { &tree.source.text[bracket.range().start..] } else { bracket.text() };
+                    unmatched(&tree.source, rest, rule == Rule::broken_part, &mut is_unfinished)
+                }
                 _ => broken(node),
             },
             _ => continue,
@@ -91,10 +96,8 @@ fn invisible_mark(source: &Source, rule: Rule, text: &str) -> Option<Diagnostic>
     })
 }
 
-/// The mistake in a line whose brackets stop matching at `bracket`.
-fn unmatched(bracket: SyntaxNode, is_in_prose: bool, is_unfinished: &mut bool) -> Diagnostic {
-    let source = &*bracket.tree.source;
-    let rest = &source.text[bracket.range().start..];
+/// The mistake in a line whose brackets stop matching where `rest` starts.
+fn unmatched(source: &Source, rest: &str, is_in_prose: bool, is_unfinished: &mut bool) -> Diagnostic {
     let first = |text: &'_ str| source.span_of(&text[..text.ceil_char_boundary(1)]);
     if rest.starts_with([')', ']', '}']) {
         let closer = &rest[..1];
@@ -125,7 +128,7 @@ fn unmatched(bracket: SyntaxNode, is_in_prose: bool, is_unfinished: &mut bool) -
         }
     };
     let inside = grammar::read(if holds_prose { Rule::prose_inside } else { Rule::code_inside }, &rest[1..]);
-    *is_unfinished |= inside.is_some_and(|inside| inside.as_str().len() == rest.len() - 1);
+    *is_unfinished |= inside.is_some_and(|inside| source.span_of(inside.as_str()).end as usize == source.text.len());
     let help = match holds_prose || opener == '{' {
         true => format!("Add the `{closer}`, or write `\\{opener}` if you mean the character itself."),
         false => format!("Add the `{closer}`."),
@@ -133,11 +136,11 @@ fn unmatched(bracket: SyntaxNode, is_in_prose: bool, is_unfinished: &mut bool) -
     Diagnostic::new(format!("This `{opener}` is never closed.")).at(span).help(help).fix(line_end, closer)
 }
 
-fn missing_end(place: SyntaxNode) -> Diagnostic {
+fn missing_end(place: SyntaxNode, is_shown: bool) -> Diagnostic {
     let source = &*place.tree.source;
     let mut open = place.ancestors().take_while(|node| node.rule() != Rule::code).filter(|node| node.rule().is_block());
     let innermost = open.next().unwrap_or(place);
-    let outermost = open.last().unwrap_or(innermost);
+    let outermost = is_shown.then(|| open.last()).flatten().unwrap_or(innermost);
     // A block that is closed by an `end` indented less than itself is the likeliest to be missing its own.
     let outdent = |block: SyntaxNode| {
         let end = block.child(Rule::end).filter(|_| block.rule().is_block())?;
