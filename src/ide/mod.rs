@@ -55,16 +55,22 @@ impl Analysis {
         others.iter().chain([&(name, text)]).for_each(|(name, text)| memory.insert(name, text));
         let names = std::iter::once(name).chain(others.iter().map(|(name, _)| *name));
         let requests: Vec<Request> = names.map(|name| Request::Path(name.to_owned())).collect();
-        let (program, mistakes) = Program::new(Arc::new(memory), eval::builtins()).attempt(&requests);
-        let tree = Tree::of_file(&Source::new(FileId(0), name, within_limit(text)));
-        Analysis { program: Arc::new(program), world: None, tree: Arc::new(tree), mistakes }
+        let mut empty = Program::new(Arc::new(memory), eval::builtins());
+        empty.keeps_trees = true;
+        let (program, mistakes) = empty.attempt(&requests);
+        let tree = match program.module(FileId(0)).filter(|_| text.len() <= limits::FILE_BYTES) {
+            Some(module) => module.tree(),
+            None => Arc::new(Tree::of_file(&Source::new(FileId::COMMAND, name, String::new()))),
+        };
+        Analysis { program: Arc::new(program), world: None, tree, mistakes }
     }
 
     /// A command. Completion offers only what `program` has loaded.
     pub(crate) fn of_command(program: &mut Arc<Program>, world: World, text: &str) -> Analysis {
         /// No part of the prompt's own declarations has this number.
         const PART: usize = usize::MAX;
-        let mut tree = program.command_tree(&Source::new(FileId::COMMAND, "command", within_limit(text)));
+        let text = &text[..text.floor_char_boundary(limits::FILE_BYTES)];
+        let mut tree = program.command_tree(&Source::new(FileId::COMMAND, "command", text.to_owned()));
         let (mut program, mut mistakes) = (program.clone(), Vec::new());
         let declares =
             |rule| matches!(rule, Rule::table | Rule::procedure | Rule::effect | Rule::setting | Rule::use_line);
@@ -104,9 +110,4 @@ impl Analysis {
     fn text(&self) -> &str {
         &self.tree.source.text
     }
-}
-
-/// A text that is too big to load is not read either.
-fn within_limit(text: &str) -> String {
-    if text.len() <= limits::FILE_BYTES { text.to_owned() } else { String::new() }
 }

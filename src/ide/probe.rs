@@ -30,15 +30,15 @@ pub struct Probe<'a> {
 impl Analysis {
     /// The byte at `offset`, in the text as it stands.
     pub(super) fn probe(&self, offset: usize) -> Probe<'_> {
-        let (mut program, part) = (self.program.clone(), self.part_at(offset));
-        let tree = self.parsed(&mut program, self.text()[part.clone()].to_owned());
-        self.noted(program, tree, part.start, offset - part.start)
+        let (mut program, (start, text)) = (self.program.clone(), self.part_at(offset));
+        let tree = self.parsed(&mut program, text);
+        self.noted(program, tree, start, offset - start)
     }
 
     /// The last byte of `added`, with that typed at `offset` and all that is then open closed. What follows is left out.
     pub(super) fn probe_typing(&self, offset: usize, added: &str) -> Probe<'_> {
-        let (mut program, start) = (self.program.clone(), self.part_at(offset).start);
-        let typed = [&self.text()[start..offset], added].concat();
+        let (mut program, (start, text)) = (self.program.clone(), self.part_at(offset));
+        let typed = [&text[..offset - start], added].concat();
         let at = typed.len().saturating_sub(1);
         let is_sound = |tree: &Tree| {
             matches!(tree.root().leaf_at(at).rule(), Rule::name | Rule::word | Rule::title | Rule::quoted)
@@ -58,13 +58,21 @@ impl Analysis {
         self.noted(program, mended.unwrap_or(plain), start, at)
     }
 
-    /// The declaration at or before `offset`. A command is kept whole.
-    fn part_at(&self, offset: usize) -> Range<usize> {
+    /// Where the declaration at or before `offset` starts, and its text. A command is kept whole.
+    fn part_at(&self, offset: usize) -> (usize, String) {
+        /// One row can have a `let` or a bracket this many lines above the cursor.
+        const NEAR: usize = 20;
         let earlier = self.tree.root().children().take_while(|node| node.range().start <= offset);
-        match earlier.last() {
-            _ if self.world.is_some() => 0..self.text().len(),
-            last => last.map_or(0..offset, |node| node.range().start..node.range().end.max(offset)),
+        let Some(part) = earlier.last().filter(|_| self.world.is_none()) else { return (0, self.text().to_owned()) };
+        let rows = part.children().filter(|line| line.rule() == Rule::row).map(|row| row.range().start);
+        let (above, below): (Vec<usize>, Vec<usize>) = rows.partition(|&start| start <= offset);
+        let (start, end) = (part.range().start, below.get(NEAR).copied().unwrap_or(part.range().end));
+        let mut text = self.text()[start..end.max(offset)].to_owned();
+        // Empty lines stand for the far rows of a long table, so that the near ones keep their places.
+        if let [first, .., last] = above[..above.len().saturating_sub(NEAR)] {
+            text.replace_range(first - start..last - start, &"\n".repeat(last - first));
         }
+        (start, text)
     }
 
     fn parsed(&self, program: &mut Arc<Program>, text: String) -> Tree {

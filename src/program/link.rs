@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::limits;
 use crate::name;
 use crate::source::{FileId, Source, Span};
+use crate::syntax::tree::Tree;
 use crate::syntax::{self, ast};
 
 /// Something to load.
@@ -166,7 +167,9 @@ impl Program {
         // The prompt's declarations are loaded again and again, each time into the same place.
         let file = FileId(self.modules.get_index_of(&key).unwrap_or(self.modules.len()) as u32);
         let source = Source::new(file, location.name.clone(), text);
-        let ast::File { credits, uses, declarations, mistakes, .. } = syntax::parse_file(&source);
+        let tree = self.keeps_trees.then(|| Arc::new(Tree::of_file(&source)));
+        let parsed = tree.as_ref().map_or_else(|| syntax::parse_file(&source), ast::File::of);
+        let ast::File { credits, uses, declarations, mistakes, .. } = parsed;
         batch.mistakes.extend(mistakes);
         batch.unlinked.push_back((file, uses));
         let is_stat = |declaration: &&ast::Declaration| matches!(declaration.kind, ast::DeclarationKind::Stat(_));
@@ -181,7 +184,7 @@ impl Program {
         let (place, key) = (key.clone(), if origin == Origin::Prompt { PROMPT_KEY.into() } else { key });
         self.modules.insert(
             place,
-            Arc::new(Module { source, key, location, alias, origin, credits, uses, items, has_stats, tests }),
+            Arc::new(Module { source, tree, key, location, alias, origin, credits, uses, items, has_stats, tests }),
         );
         Ok(file)
     }

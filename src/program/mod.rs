@@ -38,6 +38,7 @@ use crate::name::fold;
 use crate::source::{FileId, Source};
 use crate::syntax::ast::Credits;
 use crate::syntax::outline::Keyword;
+use crate::syntax::tree::Tree;
 use builtin::{Builtin, Builtins};
 use definition::{About, Callable, Effect, Setting, Test};
 
@@ -83,6 +84,8 @@ pub struct Program {
     pub variables: Registry<Variable>,
     pub stats: Registry<Stat>,
     pub effects: Registry<Effect>,
+    /// Whether each file keeps its tree, which spares an editor reading it again.
+    pub keeps_trees: bool,
     /// The folded name of every column of every table.
     columns: Map<String, ()>,
 }
@@ -91,6 +94,7 @@ pub struct Program {
 #[derive(Clone, Debug)]
 pub struct Module {
     pub source: Arc<Source>,
+    tree: Option<Arc<Tree>>,
     pub key: Arc<str>,
     pub location: Location,
     /// What comes before the dot in `treasure.trinket`.
@@ -162,6 +166,7 @@ impl Program {
             variables: Registry::default(),
             stats: Registry::default(),
             effects: Registry::default(),
+            keeps_trees: false,
             columns: Map::default(),
         }
     }
@@ -268,6 +273,10 @@ impl Program {
 impl Module {
     pub fn id(&self) -> FileId {
         self.source.id
+    }
+
+    pub fn tree(&self) -> Arc<Tree> {
+        self.tree.clone().unwrap_or_else(|| Arc::new(Tree::of_file(&self.source)))
     }
 
     /// What can stand before the dot in `loot.Gem`: `loot`, and to tell it from another of that name, `caves_loot` or

@@ -121,6 +121,14 @@ fn a_half_written_file_is_completed() {
 }
 
 #[test]
+fn a_long_table_keeps_its_parameters_and_its_places() {
+    let rows = "é [Gem]\n".repeat(100);
+    let (analysis, text, cursor) = file(&format!("table A(size)\n{rows}{{let sides = size}}{{si‸des}}\n{rows}end"));
+    assert_eq!(offers(&text, analysis.completions(cursor)), "si → sides, size");
+    assert_eq!(analysis.definition(cursor).unwrap().range.start, text.find("sides").unwrap());
+}
+
+#[test]
 fn a_half_typed_command_is_completed() {
     let cases = [
         ("Marsh t", "Marsh t → marsh trouble"),

@@ -11,8 +11,8 @@ use crate::program::scope::Scope;
 use crate::program::tree::{Field, Trait};
 use crate::program::{Item, Module, Origin, Program, Prompt, Space};
 use crate::source::{Source, Span};
+use crate::syntax::ast;
 use crate::syntax::tree::Tree;
-use crate::syntax::{self, ast};
 
 #[derive(Default)]
 pub struct Notes {
@@ -57,7 +57,7 @@ pub struct LocalNote {
 impl Program {
     /// Resolves a loaded file again, taking notes.
     pub fn notes(&self, module: &Module) -> Notes {
-        Scope::of_file(self, module).notes(&module.source, syntax::parse_file(&module.source), None)
+        Scope::of_file(self, module).notes(&module.source, ast::File::of(&module.tree()), None)
     }
 
     /// The notes on part of a loaded file, or else on a command, with what is in sight of the byte at `cursor`.
