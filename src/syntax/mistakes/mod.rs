@@ -152,6 +152,9 @@ fn missing_end(place: SyntaxNode, is_shown: bool) -> Diagnostic {
     let mistake = Diagnostic::new(format!("This `{}` has no `end`.", first_word(block.text())))
         .label(first_line(block), "it starts here")
         .help("Add a line that says `end` where it should finish.");
+    if !is_shown {
+        return mistake;
+    }
     let next = source::trim(source::first_line(&source.text[place.range().start..]));
     let (gap, ends) = mending::missing_ends(place, block);
     let mistake = match outline::head(next) {
