@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use num_rational::Ratio;
+use num_traits::CheckedMul;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -183,6 +184,23 @@ impl Number {
 
     pub(crate) fn times(self, other: Number) -> Fallible<Number> {
         Arithmetic::Multiply.apply(self, other)
+    }
+
+    /// To this many places after the point, or with a negative number before it.
+    pub(crate) fn rounded_to(self, places: i64) -> Fallible<Number> {
+        let scale = Number::Whole(10_i64.pow(places.unsigned_abs().min(18) as u32));
+        let step = if places < 0 { scale } else { Arithmetic::Divide.apply(Number::ONE, scale)? };
+        Number::from_wide((self.wide() / step.wide()).round().checked_mul(&step.wide()).ok_or_else(overflow)?)
+    }
+
+    /// It is exact wherever it can be.
+    pub(crate) fn square_root(self) -> Fallible<Number> {
+        if self.is_negative() {
+            return Err(Diagnostic::new(format!("{self} has no square root."))
+                .help("Keep it at 0 or more, with `max(0, ...)`."));
+        }
+        let root = Wide::new(self.wide().numer().isqrt(), self.wide().denom().isqrt());
+        if root * root == self.wide() { Number::from_wide(root) } else { Number::from_f64(self.as_f64().sqrt()) }
     }
 
     /// Appends the number as `Display` shows it, but faster.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::Machine;
 use super::list::empty_list;
-use super::record::Event;
+use super::record::{Event, Fell};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
 use crate::number::Number;
@@ -144,10 +144,13 @@ impl<'a> Machine<'a> {
         let lines = self.page.finished_lines();
         self.answers.hear(lines);
         self.spend((self.page.result().len() - lines.len()) / 256)?;
-        let answer = self
-            .rigged_answers
-            .pop_front()
-            .map_or_else(|| self.answers.answer(&question), |rigged| Ok(Some(rigged)))?;
+        let place = self.is_tracing().then(|| self.next_place((&question.text, &question.options)));
+        let answer = match (place.and_then(|place| self.kept(place)), self.rigged_answers.pop_front()) {
+            (Some((Fell::Answer { answer }, _)), _) => answer.clone(),
+            (_, None) => self.answers.answer(&question)?,
+            (_, rigged) => rigged,
+        };
+        place.map_or(Ok(()), |place| self.note_draw(place, Fell::Answer { answer: answer.clone() }))?;
         if answer.is_none() {
             self.record.used().assumed.insert(format!("({} Assumed: {}.)", question.text, question.default), ());
         }

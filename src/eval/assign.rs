@@ -7,7 +7,7 @@ use super::{Frame, Machine};
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::number::Arithmetic;
 use crate::program::VariableId;
-use crate::program::definition::Setting;
+use crate::program::definition::{About, Setting};
 use crate::program::tree::{AMOUNT, Expr, ExprKind, Given, Place, Root};
 use crate::world::{CreatureId, Value};
 
@@ -45,6 +45,10 @@ impl<'a> Machine<'a> {
 
     /// The value after the `=` of a `var`, or of a `stat` for the creature `owner`.
     pub fn starting_value(&mut self, setting: &'a Setting, owner: Option<CreatureId>) -> Fallible<Value> {
+        self.start_in(None, setting, owner)
+    }
+
+    fn start_in(&mut self, step: Option<usize>, setting: &'a Setting, owner: Option<CreatureId>) -> Fallible<Value> {
         let start = setting.start.as_ref().ok_or_else(super::missing_declaration)?;
         match &start.code.kind {
             ExprKind::Number(number) => return Ok(Value::Number(*number)),
@@ -57,10 +61,12 @@ impl<'a> Machine<'a> {
             actor: owner,
             in_text: self.frame.in_text,
             bearing: self.frame.bearing,
-            step: self.frame.step,
             ..Frame::TOP
         };
-        self.within(&setting.about, frame, |machine| machine.eval(&start.code))
+        let About { name, span, .. } = &setting.about;
+        self.at_own_place(step, (name, span.file, owner), |machine| {
+            machine.within(&setting.about, frame, |machine| machine.eval(&start.code))
+        })
     }
 
     pub(super) fn assign(&mut self, place: &'a Place, operator: Option<Arithmetic>, value: &'a Expr) -> Fallible<()> {

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::{Machine, english};
+use super::Machine;
+use super::english::{self, figures};
 use crate::diagnostic::Fallible;
 use crate::number::{Arithmetic, Unary};
 use crate::program::builtin::Purity::{self, Acts, Asks, Pure};
@@ -21,7 +22,11 @@ const LIST: &[Sort] = &[Sort::List];
 static TABLE: &[Row] = &[
     row("floor(number)", &[NUMBER], Pure, "Rounds down.").form(Form::Unary(Unary::Floor)),
     row("ceil(number)", &[NUMBER], Pure, "Rounds up.").form(Form::Unary(Unary::Ceil)),
-    row("round(number)", &[NUMBER], Pure, "Rounds to the nearest, with halves away from zero.").form(Form::Unary(Unary::Round)),
+    row("round(number)", &[NUMBER, NUMBER], Pure, "Rounds to the nearest, or to so many places. Halves go away from zero.")
+        .needs(1).form(Form::Unary(Unary::Round)).in_words("({}, rounded to {} places)")
+        .run(|machine, given| machine.number(&given[0])?.rounded_to(machine.whole(&given[1], "The number of places")?).map(Value::Number)),
+    row("sqrt(number)", &[NUMBER], Pure, "The square root.")
+        .in_words("the square root of {}").run(|machine, given| machine.number(&given[0])?.square_root().map(Value::Number)),
     row("abs(number)", &[NUMBER], Pure, "The number without its sign.").form(Form::Unary(Unary::Abs)),
     row("min(a, b)", &[LIST], Pure, "The lowest of several values, or of one list.").form(Form::Extreme(Arithmetic::Min))
         .in_words("the lowest of {}").run(|machine, given| machine.reduce(Arithmetic::Min, &given[0])),
@@ -66,6 +71,24 @@ static TABLE: &[Row] = &[
         .in_words("{}").run(|machine, given| machine.reworded(&given[0], english::sentence)),
     row("plural(word, count)", &[ANY, NUMBER], Pure, "The word in the plural, unless the count is 1.")
         .needs(1).in_words("{}(s)").run(|machine, given| machine.plural(&given[0], given.get(1))),
+    row("tally(list)", &[LIST], Pure, "The items counted: \"2 rubies and an opal\".")
+        .in_words("{}").run(|machine, given| machine.tally(&given[0])),
+    row("commas(number)", &[NUMBER], Pure, "The number as \"8,000\".")
+        .in_words("{}").run(|machine, given| Ok(Value::text(figures::commas(machine.number(&given[0])?)))),
+    row("words(number)", &[NUMBER], Pure, "The number as \"three\".")
+        .in_words("{}").run(|machine, given| Ok(Value::text(figures::words(machine.whole(&given[0], "A number in words")?)))),
+    row("ordinal(number)", &[NUMBER], Pure, "The number as \"3rd\".")
+        .in_words("{}(th)").run(|machine, given| Ok(Value::text(figures::ordinal(machine.whole(&given[0], "A place in order")?)))),
+    row("signed(number)", &[NUMBER], Pure, "The number as \"+2\".")
+        .in_words("{}").run(|machine, given| Ok(Value::text(figures::signed(machine.number(&given[0])?)))),
+    row("replace(text, old, new)", &[ANY, ANY, ANY], Pure, "The text with every `old` made `new`.")
+        .in_words("{} (with “{}” changed to “{}”)").run(|machine, given| machine.replace(given)),
+    row("split(text, by)", &[ANY, ANY], Pure, "A list of the pieces between each `by`, or with \"\" of the letters.")
+        .in_words("the pieces of {} between each “{}”").run(|machine, given| machine.split(&given[0], &given[1])),
+    row("trim(text)", &[ANY], Pure, "The text without the spaces at its ends.")
+        .in_words("{}").run(|machine, given| machine.reworded(&given[0], |text| text.trim().into())),
+    row("slice(text, from, to)", &[ANY, NUMBER, NUMBER], Pure, "The letters, or a list's items, from one position to another.")
+        .needs(2).in_words("{} (from position {} to {})").run(|machine, given| machine.slice(given)),
     row("text(value)", &[ANY], Pure, "The value as it prints. Dice are written, not rolled.")
         .in_words("{}").run(|machine, given| machine.eval(&given[0]).and_then(|value| machine.printed(&value)).map(Value::Text)),
     row("number(text)", &[ANY], Pure, "The number that a text holds.")

@@ -194,14 +194,16 @@ impl<'a> Machine<'a> {
             keeps_modifiers: false,
             ..prepared.aim
         });
-        let step = self.trace(|_| match callee.body {
+        let event = |_: &Self| match callee.body {
             Body::Table(_) => Event::Table { name: callee.about.name.clone(), total: 0, row: 0, text: String::new() },
             Body::Procedure(_) => Event::Procedure { name: callee.about.name.clone() },
-        })?;
+        };
+        // Listing the rows is not a roll.
+        let step = if want == Want::EveryRow { None } else { self.trace(event)? };
         if let Some(traced) = step.and_then(|step| self.record.steps.get_mut(step)) {
             traced.table = callee.table().map(|_| call.callee);
         }
-        self.within(&callee.about, Frame { step, ..prepared.frame }, |machine| {
+        let run = |machine: &mut Self| {
             machine.fill_defaults(call, callee)?;
             let table = match &callee.body {
                 Body::Procedure(body) => return machine.procedure(body, want),
@@ -209,14 +211,15 @@ impl<'a> Machine<'a> {
             };
             let drawing = &mut Drawing { callee, table, aim: given.as_ref().unwrap_or(&prepared.aim), restriction };
             if want == Want::EveryRow {
-                return machine.every_row(drawing, step);
+                return machine.every_row(drawing);
             }
             if machine.survey.is_some() {
                 return machine.survey_table(call, drawing, want);
             }
             let landing = machine.draw(drawing)?;
             machine.run_row(drawing, landing, call.column, want, step)
-        })
+        };
+        self.in_step(step, call.callee, |machine| machine.within(&callee.about, prepared.frame, run))
     }
 
     fn several(

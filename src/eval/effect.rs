@@ -250,10 +250,8 @@ impl<'a> Machine<'a> {
         let step = self.trace(|_| Event::Procedure { name: name() })?;
         self.tray.is_secret |= effect.about.is_hidden;
         let said = self.capture(|machine| {
-            machine.as_effect(who, id, amount, |machine| {
-                machine.frame.step = step;
-                machine.block(body)
-            })
+            machine
+                .in_step(step, (who, id), |machine| machine.as_effect(who, id, amount, |machine| machine.block(body)))
         });
         self.tray.is_secret = was_secret;
         let (said, _) = said?;
@@ -277,13 +275,8 @@ impl<'a> Machine<'a> {
         work: impl FnOnce(&mut Self) -> Fallible<T>,
     ) -> Fallible<T> {
         let effect = self.effect(id)?;
-        let frame = Frame {
-            base: self.push_frame(effect.slots)?,
-            actor: Some(who),
-            bearing: Some((who, id)),
-            step: self.frame.step,
-            ..Frame::TOP
-        };
+        let frame =
+            Frame { base: self.push_frame(effect.slots)?, actor: Some(who), bearing: Some((who, id)), ..Frame::TOP };
         self.spend(2)?;
         self.within(&effect.about, frame, |machine| {
             *machine.local(AMOUNT) = Value::Number(amount);

@@ -41,13 +41,18 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn roll_in_view(&mut self, dice: &Dice) -> Fallible<i64> {
-        if self.is_tracing() {
-            self.running.last().map_or("", |about| &*about.name).clone_into(&mut self.tray.purpose);
+        if !self.is_tracing() {
+            return self.luck.chance().total(dice, &mut self.tray);
         }
-        let total = self.luck.chance().total(dice, &mut self.tray)?;
-        let event = |machine: &Self| Event::Dice { dice: dice.to_string(), faces: machine.tray.faces.clone(), total };
-        self.trace(event)?.map_or(Ok(()), |step| self.note_draw(Fell::Dice { step }))?;
-        Ok(total)
+        self.running.last().map_or("", |about| &*about.name).clone_into(&mut self.tray.purpose);
+        let written = dice.to_string();
+        let place = self.next_place(&written);
+        let (faces, total) = match self.kept(place) {
+            Some((_, Some(kept))) => kept.clone(),
+            _ => self.luck.chance().total(dice, &mut self.tray).map(|total| (self.tray.faces.clone(), total))?,
+        };
+        let step = self.trace(|_| Event::Dice { dice: written, faces, total })?;
+        step.map_or(Ok(()), |step| self.note_draw(place, Fell::Dice { step })).map(|()| total)
     }
 
     /// One of `count` things that are all alike.
@@ -69,10 +74,14 @@ impl Machine<'_> {
             return Ok(0);
         }
         self.times_drawn += 1;
-        let index = self.luck.chance().pick(weights)?;
-        if self.is_tracing() {
-            self.note_draw(Fell::Pick { index, among: weights.count() })?;
+        if !self.is_tracing() {
+            return self.luck.chance().pick(weights);
         }
-        Ok(index)
+        let (among, place) = (weights.count(), self.next_place(weights.count()));
+        let index = match self.kept(place) {
+            Some(&(Fell::Pick { index, .. }, _)) if index < among && weights.chance(index) > 0.0 => index,
+            _ => self.luck.chance().pick(weights)?,
+        };
+        self.note_draw(place, Fell::Pick { index, among }).map(|()| index)
     }
 }

@@ -14,12 +14,14 @@ mod effect;
 mod english;
 mod expect;
 mod expression;
+mod frame;
 mod list;
 mod look_up;
 mod luck;
 mod operator;
 mod page;
 mod record;
+mod replay;
 mod restriction;
 mod row;
 mod says;
@@ -33,7 +35,6 @@ mod wording;
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use aside::NoLuck;
 pub use ask::{Answers, Listed, Question};
@@ -41,20 +42,21 @@ pub use builtins::builtins;
 pub use english::{plural, sentence, takes_an};
 pub use record::HIDDEN;
 pub use record::{Draw, Event, Fell, Step};
+pub use replay::Replay;
 pub use summary::{Applied, Passage, Summary};
 pub use survey::{Audience, Finding, Inputs, Plan, last_roll};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::dice::{Chance, Tray};
 use crate::limits::{self, Budget};
-use crate::number::Number;
 use crate::program::definition::About;
-use crate::program::tree::{Block, Framed, Slot, Statement, StatementKind};
-use crate::program::{EffectId, Program, StatId};
+use crate::program::tree::{Block, Framed, Statement, StatementKind};
+use crate::program::{Program, StatId};
 use crate::source::FileId;
 use crate::world::{CreatureId, Value, World};
+use frame::Frame;
 use luck::Luck;
-use page::{Gap, Page};
+use page::Page;
 use record::Record;
 
 /// Runs code against a copy of a world. Its methods are spread over this module's children, by topic.
@@ -69,6 +71,7 @@ pub struct Machine<'a> {
     tray: Tray,
     pub page: Page,
     record: Record,
+    replay: Option<&'a Replay>,
     /// The locals of every frame, the innermost last.
     locals: Vec<Value>,
     frame: Frame,
@@ -96,41 +99,6 @@ pub struct Machine<'a> {
     survey: Option<survey::Survey<'a>>,
 }
 
-/// What a call changes, and puts back when it returns.
-#[derive(Clone, Copy)]
-struct Frame {
-    /// Where its locals start.
-    base: usize,
-    /// `None` leaves `self` and `target` to the campaign's defaults.
-    actor: Option<CreatureId>,
-    target: Option<CreatureId>,
-    times: Number,
-    /// The row that is being run, for `[another]`.
-    row: usize,
-    /// The effect whose code is running, or which led to this.
-    bearing: Option<(CreatureId, EffectId)>,
-    /// The step in the tree of rolls that it happens inside.
-    step: Option<usize>,
-    /// What comes after each thing that a statement prints.
-    separator: Gap,
-    /// Whether a sentence is under way, which a handler must not break into.
-    in_text: bool,
-}
-
-impl Frame {
-    const TOP: Frame = Frame {
-        base: 0,
-        actor: None,
-        target: None,
-        times: Number::ONE,
-        row: 0,
-        bearing: None,
-        step: None,
-        separator: Gap::Line,
-        in_text: false,
-    };
-}
-
 /// What a machine is handed.
 pub struct Setup<'a> {
     pub chance: &'a mut dyn Chance,
@@ -153,6 +121,7 @@ impl<'a> Machine<'a> {
             tray: Tray::new(setup.budget, setup.traces),
             page: Page::new(),
             record: Record::default(),
+            replay: None,
             locals: Vec::new(),
             frame: Frame::TOP,
             running: Vec::new(),
@@ -224,14 +193,6 @@ impl<'a> Machine<'a> {
         self.page.finish()
     }
 
-    #[inline(never)]
-    fn begin_tracing(&mut self) {
-        static RESULTS: AtomicU64 = AtomicU64::new(0);
-        self.page.result_id = RESULTS.fetch_add(1, Ordering::Relaxed) + 1;
-        self.page.marks.clear();
-        self.record.is_used = true;
-    }
-
     /// Starts a command that needs this many locals.
     #[inline]
     fn enter(&mut self, slots: usize) -> Fallible<()> {
@@ -254,124 +215,6 @@ impl<'a> Machine<'a> {
 
     fn spend_bytes(&mut self, bytes: usize) -> Fallible<()> {
         self.tray.budget.spend_bytes(bytes)
-    }
-
-    #[inline]
-    fn local(&mut self, slot: Slot) -> &mut Value {
-        &mut self.locals[self.frame.base + slot]
-    }
-
-    /// Makes room for a new frame's locals, and gives where they start.
-    #[inline]
-    fn push_frame(&mut self, slots: usize) -> Fallible<usize> {
-        let base = self.locals.len();
-        if slots > 0 {
-            self.spend(slots / 4)?;
-            self.locals.resize(base + slots, Value::Nothing);
-        }
-        Ok(base)
-    }
-
-    /// Does `work` as the table, procedure or effect `about`, in `frame`, whose locals it then drops.
-    #[inline]
-    fn within<T>(
-        &mut self,
-        about: &'a About,
-        frame: Frame,
-        work: impl FnOnce(&mut Self) -> Fallible<T>,
-    ) -> Fallible<T> {
-        let outer = std::mem::replace(&mut self.frame, frame);
-        let result = self.inside(about, work);
-        self.frame = outer;
-        self.locals.truncate(frame.base);
-        result
-    }
-
-    /// Does `work` one call deeper.
-    #[inline]
-    fn inside<T>(&mut self, about: &'a About, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        if self.is_out_of_room() {
-            return self.with_more_room(about, work);
-        }
-        self.running.push(about);
-        let result = work(self);
-        self.leave(result)
-    }
-
-    #[inline]
-    fn is_out_of_room(&self) -> bool {
-        self.running.len() >= limits::CALL_DEPTH || limits::stack_address() <= self.stack_floor
-    }
-
-    #[inline]
-    fn leave<T>(&mut self, result: Fallible<T>) -> Fallible<T> {
-        let result = result.map_err(|mistake| self.with_trail(mistake));
-        self.running.pop();
-        result
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn with_more_room<T>(&mut self, about: &'a About, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        if self.running.len() >= limits::CALL_DEPTH {
-            return Err(self.too_deep(&about.name));
-        }
-        self.running.push(about);
-        let result = self.with_more_stack(work);
-        self.leave(result)
-    }
-
-    /// A loop that stands just where the stack runs out makes a new one each time round, so that is paid for. Shallow
-    /// calls go free, because they say more about the thread than about the command.
-    fn with_more_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        const STEPS_PER_STACK: usize = 200;
-        if let Some(floor) = limits::stack_floor() {
-            self.stack_floor = floor;
-            return work(self);
-        }
-        self.spend(if self.running.len() > 3 { STEPS_PER_STACK } else { 0 })?;
-        let outer = self.stack_floor;
-        let result = limits::with_stack(|| {
-            self.stack_floor = limits::stack_floor().unwrap_or(usize::MAX);
-            work(self)
-        });
-        self.stack_floor = outer;
-        result
-    }
-
-    #[cold]
-    fn with_trail(&self, mistake: Diagnostic) -> Diagnostic {
-        if mistake.trail.is_empty() { mistake.inside(&self.trail()) } else { mistake }
-    }
-
-    #[cold]
-    fn too_deep(&self, next: &str) -> Diagnostic {
-        let trail = self.trail();
-        let start = trail.iter().rposition(|name| *name == next).unwrap_or(trail.len() - 3);
-        // Named from where it was first entered, so that the message starts with what the GM rolled.
-        let mut cycle = trail[start..].to_vec();
-        let entry = trail.iter().find_map(|name| cycle.iter().position(|other| other == name));
-        cycle.rotate_left(entry.unwrap_or_default());
-        cycle.push(if cycle.contains(&next) { cycle[0] } else { next });
-        limits::calls_too_deep(&cycle.join(" → "))
-    }
-
-    #[cold]
-    fn trail(&self) -> Vec<&'a str> {
-        self.running.iter().map(|about| &*about.name).collect()
-    }
-
-    /// Whether the code that is running is a command's own, and not a test's, a table's or a procedure's.
-    fn is_typed(&self) -> bool {
-        self.running.is_empty() && (self.is_command || self.survey.is_some())
-    }
-
-    fn actor(&self) -> CreatureId {
-        self.frame.actor.unwrap_or(self.world.actor)
-    }
-
-    fn target(&self) -> CreatureId {
-        self.frame.target.unwrap_or(self.world.target)
     }
 
     /// The mistake for a value of the wrong kind.

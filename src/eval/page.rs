@@ -168,21 +168,20 @@ impl Page {
 
     #[inline(never)]
     fn write_after_gap(&mut self, written: &str) {
-        let so_far = &self.text[self.start..];
-        let is_at_line_start = so_far.is_empty() || so_far.ends_with('\n');
         let words = match self.gap {
-            Gap::Blank if is_at_line_start => written.trim_start_matches([' ', ',']),
-            Gap::Blank if so_far.ends_with([' ', '(']) => written.trim_start_matches(' '),
+            Gap::Blank => self.after_blank(written),
             Gap::Break => written.trim_start_matches(' '),
             _ => written,
         };
+        let so_far = &self.text[self.start..];
+        let is_at_line_start = so_far.is_empty() || so_far.ends_with('\n');
         self.longest = self.longest.saturating_sub(written.len() - words.len());
         if words.is_empty() {
             return;
         }
         let clings = words.starts_with(CLINGING);
         match std::mem::take(&mut self.gap) {
-            Gap::Blank if clings || words.starts_with('\n') => self.close_up(),
+            Gap::Blank if clings || (words.starts_with('\n') && !is_at_line_start) => self.close_up(),
             Gap::Blank if words.starts_with("and ") && so_far.ends_with(", ") => {
                 self.close_up();
                 self.text.push(' ');
@@ -200,11 +199,36 @@ impl Page {
         self.text.push_str(words);
     }
 
-    /// Takes back the space, or the comma and space, that led up to a blank.
+    /// What is left of the words after a blank. Emphasis round nothing goes, and so does a line with nothing on it.
+    fn after_blank<'w>(&mut self, mut words: &'w str) -> &'w str {
+        let so_far = &self.text[self.start..];
+        let stars = so_far.bytes().rev().zip(words.bytes()).take(3).take_while(|pair| *pair == (b'*', b'*')).count();
+        if stars > 0 && !so_far[..so_far.len() - stars].ends_with(|last: char| !last.is_whitespace() && last != '*') {
+            words = &words[stars..];
+            self.cut_back(so_far.len() - stars);
+        }
+        let so_far = &self.text[self.start..];
+        match (empty_line(so_far), words.trim_start_matches(' ').strip_prefix('\n')) {
+            (Some(start), Some(rest)) => {
+                let is_between_paragraphs = start == 0 || so_far[..start].ends_with("\n\n");
+                self.cut_back(start);
+                if is_between_paragraphs { rest.trim_start_matches('\n') } else { rest }
+            }
+            (Some(_), None) => words.trim_start_matches([' ', ',']),
+            _ if so_far.ends_with([' ', '(']) => words.trim_start_matches(' '),
+            _ => words,
+        }
+    }
+
+    /// Takes back the space, the comma or the new line that led up to a blank.
     #[inline(never)]
     fn close_up(&mut self) {
         let so_far = &self.text[self.start..];
-        self.cut_back(so_far.strip_suffix(", ").unwrap_or(so_far).trim_end_matches(' ').len());
+        let kept = match empty_line(so_far) {
+            Some(start) => so_far[..start].trim_end_matches('\n'),
+            None => so_far.strip_suffix(", ").unwrap_or(so_far).trim_end_matches(' '),
+        };
+        self.cut_back(kept.len());
     }
 
     fn cut_back(&mut self, kept: usize) {
@@ -393,4 +417,13 @@ impl Page {
         all.truncate(first);
         (self.passages, self.spare) = (all, spare);
     }
+}
+
+/// Where the last line of `text` starts, if it holds no more than the mark of an item or a heading.
+fn empty_line(text: &str) -> Option<usize> {
+    const LONGEST_MARK: usize = 16;
+    let near = &text[text.ceil_char_boundary(text.len().saturating_sub(LONGEST_MARK))..];
+    let line = near.rsplit_once('\n').map(|(_, line)| line).or((near.len() == text.len()).then_some(text))?;
+    let is_marked = line.ends_with(' ') && matches!(line.trim(), "" | "-" | "##" | "###" | "####");
+    (line.is_empty() || is_marked).then(|| text.len() - line.len())
 }

@@ -1,11 +1,13 @@
 //! What a command did, besides its text: the rolls made, the effects applied and the time passed.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Serialize;
 
 use super::Machine;
 use super::draw::Landing;
+use super::replay::{Place, Scope};
 use crate::diagnostic::Fallible;
 use crate::dice::Face;
 use crate::duration::Duration;
@@ -27,8 +29,13 @@ pub struct Step {
     pub depth: usize,
     /// What happened.
     pub event: Event,
+    /// The index of the step that it happened inside.
+    pub parent: Option<usize>,
     #[serde(skip)]
     pub(crate) table: Option<CallableId>,
+    /// If it worked out a `same` value, the steps inside which that was read.
+    #[serde(skip)]
+    pub(crate) readers: Vec<Option<usize>>,
 }
 
 /// One call on luck.
@@ -39,6 +46,8 @@ pub struct Draw {
     pub step: Option<usize>,
     /// How it fell.
     pub fell: Fell,
+    #[serde(skip)]
+    pub(super) place: Place,
 }
 
 /// How a call on luck fell.
@@ -57,6 +66,18 @@ pub enum Fell {
         index: usize,
         /// How many there were.
         among: usize,
+    },
+    /// A table with some rows ruled out came to one that was not, however many tries that took.
+    Row {
+        /// Its index, from 0.
+        row: usize,
+        /// The total that landed on it.
+        total: i64,
+    },
+    /// A question was put.
+    Answer {
+        /// What was typed, or `None` if nobody was there.
+        answer: Option<String>,
     },
 }
 
@@ -85,7 +106,7 @@ pub enum Event {
         /// What the row came to, with all that it rolled.
         text: String,
     },
-    /// A procedure was run, or the handler of an effect.
+    /// A procedure was run, or the handler of an effect, or a `same` value was worked out.
     Procedure {
         /// The name of the procedure or the effect.
         name: Arc<str>,
@@ -148,6 +169,10 @@ pub struct Record {
     pub is_used: bool,
     pub steps: Vec<Step>,
     pub draws: Vec<Draw>,
+    pub scope: Scope,
+    /// How often each question has been asked at each site.
+    pub times_asked: Map<Place, u32>,
+    pub displaced: usize,
     pub applied: Map<(CreatureId, EffectId), Tally>,
     pub passed: Option<Duration>,
     pub ticked: Map<(CreatureId, EffectId), u64>,
@@ -164,11 +189,10 @@ impl Record {
     /// It keeps its room, for the next run.
     #[inline(never)]
     pub fn clear(&mut self) {
-        let Record { is_used, steps, draws, applied, passed, ticked, ended, assumed, absences, remarks } = self;
+        let Record { is_used, steps, applied, passed, ticked, ended, assumed, absences, remarks, .. } = self;
         (*is_used, *passed) = (false, None);
-        steps.clear();
-        draws.clear();
         applied.clear();
+        steps.clear();
         if !(ticked.is_empty() && ended.is_empty() && assumed.is_empty() && absences.is_empty() && remarks.is_empty()) {
             (*ticked, *ended, *assumed, *absences, *remarks) = Default::default();
         }
@@ -191,6 +215,16 @@ impl Record {
 }
 
 impl Machine<'_> {
+    #[inline(never)]
+    pub(super) fn begin_tracing(&mut self) {
+        static RESULTS: AtomicU64 = AtomicU64::new(0);
+        self.page.result_id = RESULTS.fetch_add(1, Ordering::Relaxed) + 1;
+        self.page.marks.clear();
+        self.record.draws.clear();
+        self.record.times_asked.clear();
+        (self.record.is_used, self.record.scope, self.record.displaced) = (true, Scope::default(), 0);
+    }
+
     #[inline]
     pub(super) fn is_tracing(&self) -> bool {
         self.tray.watched
@@ -207,21 +241,15 @@ impl Machine<'_> {
         let (event, depth) = (event(self), self.running.len());
         // It will be shown indented by its depth.
         self.spend(STEPS_PER_LINE + depth / 4 + event.text_bytes() / 8)?;
-        self.record.steps.push(Step { depth, event, table: None });
+        self.record.steps.push(Step { depth, event, parent: self.record.scope.step, table: None, readers: Vec::new() });
         Ok(self.record.steps.len() - 1)
-    }
-
-    #[inline(never)]
-    pub(super) fn note_draw(&mut self, fell: Fell) -> Fallible<()> {
-        self.record.draws.push(Draw { step: self.frame.step, fell });
-        self.spend(1)
     }
 
     /// Words that code has worked out belong to the rolls that it made, which are the steps from `first`.
     #[inline(never)]
     pub(super) fn mark_as_worked_out(&mut self, first: usize, length: usize) {
-        for (step, Step { depth, table, .. }) in self.record.steps.iter().enumerate().skip(first) {
-            if table.is_some() && *depth == self.running.len() {
+        for (step, Step { parent, table, .. }) in self.record.steps.iter().enumerate().skip(first) {
+            if table.is_some() && *parent == self.record.scope.step {
                 self.page.mark(length, MarkKind::Roll { step });
             }
         }

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::draw::{Drawing, Landing, Roll, TOTAL};
+use super::record::Fell;
+use super::replay::Place;
 use super::{Frame, Machine};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::dice::{Formula, Weights};
@@ -31,24 +33,44 @@ impl Restriction<'_> {
 impl<'a> Machine<'a> {
     /// Rolls again while the row is ruled out, as a GM would. If that takes long, picks among what is left.
     pub(super) fn draw_restricted(&mut self, drawing: &mut Drawing<'a, '_>) -> Fallible<Landing> {
-        const FEWEST_TRIES: usize = 20;
         if drawing.restriction.deck.is_some_and(|deck| self.remaining(deck) == 0) {
             return Err(empty_deck(drawing.callee));
         }
         let roll = self.ready_roll(drawing)?;
-        let is_fixed = matches!(&roll, Roll::Dice(formula) if matches!(**formula, Formula::Constant(_)));
+        let place = self.is_tracing().then(|| {
+            let dice = if let Roll::Dice(formula) = &roll { formula.to_string() } else { String::new() };
+            self.next_place((dice, drawing.aim.plus))
+        });
+        let kept = place.and_then(|place| self.kept_landing(drawing, &roll, place).transpose()).transpose()?;
+        let landing = kept.map_or_else(|| self.roll_until_allowed(drawing, &roll), Ok)?;
+        place.map_or(Ok(()), |place| self.note_draw(place, Fell::Row { row: landing.row, total: landing.total }))?;
+        self.take(drawing, landing)
+    }
+
+    /// Where it landed before, if that is to be kept and is still allowed.
+    fn kept_landing(&mut self, drawing: &Drawing<'a, '_>, roll: &Roll, place: Place) -> Fallible<Option<Landing>> {
+        let Some(&(Fell::Row { row, total }, _)) = self.kept(place) else { return Ok(None) };
+        let can_come_up = match roll {
+            Roll::Weighted(totals) => row < totals.len() && Weights::Running(totals).chance(row) > 0.0,
+            _ => row == drawing.table.row_for(total),
+        };
+        self.times_drawn += 1;
+        self.record.displaced += usize::from(self.is_taken(drawing, row));
+        Ok((can_come_up && self.allows(drawing, Landing { row, total })?).then_some(Landing { row, total }))
+    }
+
+    fn roll_until_allowed(&mut self, drawing: &Drawing<'a, '_>, roll: &Roll) -> Fallible<Landing> {
+        const FEWEST_TRIES: usize = 20;
+        let is_fixed = matches!(roll, Roll::Dice(formula) if matches!(**formula, Formula::Constant(_)));
         let tries = if is_fixed { 0 } else { drawing.table.rows.len().max(FEWEST_TRIES) };
-        let mut found = None;
         for _ in 0..tries {
             self.spend(1)?;
-            let landing = drawing.land(self.make_roll(&roll)?)?;
+            let landing = drawing.land(self.make_roll(roll)?)?;
             if self.allows(drawing, landing)? {
-                found = Some(landing);
-                break;
+                return Ok(landing);
             }
         }
-        let landing = found.map_or_else(|| self.draw_from_the_rest(drawing, &roll), Ok)?;
-        self.take(drawing, landing)
+        self.draw_from_the_rest(drawing, roll)
     }
 
     /// Keeps a row from coming up again, where that is the rule.
@@ -89,11 +111,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn allows(&mut self, drawing: &Drawing<'a, '_>, landing: Landing) -> Fallible<bool> {
         let Drawing { table, restriction, .. } = drawing;
-        let is_drawn = |deck| self.world.decks.get(&deck).is_some_and(|drawn| drawn.contains_key(&landing.row));
-        if restriction.own_row == Some(landing.row)
-            || restriction.taken.as_ref().is_some_and(|taken| taken.contains_key(&landing.row))
-            || restriction.deck.is_some_and(is_drawn)
-        {
+        if restriction.own_row == Some(landing.row) || self.is_taken(drawing, landing.row) {
             return Ok(false);
         }
         let Some((filter, caller)) = restriction.filter else { return Ok(true) };
@@ -101,6 +119,13 @@ impl<'a> Machine<'a> {
         let passes = self.passes(filter, |machine, tested| machine.peek(table, landing, tested));
         self.frame = own;
         passes
+    }
+
+    /// Whether an earlier result of `unique` has the row, or it has been drawn from its deck.
+    fn is_taken(&self, Drawing { restriction, .. }: &Drawing, row: usize) -> bool {
+        let is_drawn = |deck| self.world.decks.get(&deck).is_some_and(|drawn| drawn.contains_key(&row));
+        restriction.taken.as_ref().is_some_and(|taken| taken.contains_key(&row))
+            || restriction.deck.is_some_and(is_drawn)
     }
 
     pub(super) fn remaining(&self, deck: CallableId) -> usize {

@@ -82,6 +82,7 @@ impl<'a> Machine<'a> {
             Cell::Plain(span) => self.write(table.source.slice(*span)),
             Cell::Text(text) => self.write_text(&text.0),
             Cell::Value(value) => {
+                self.reach(value.1);
                 let was_in_text = std::mem::replace(&mut self.frame.in_text, true);
                 self.spend(1).and_then(|()| self.show(&value.0))?;
                 self.frame.in_text = was_in_text;
@@ -93,6 +94,7 @@ impl<'a> Machine<'a> {
     fn run_cell(&mut self, table: &'a Table, cell: &'a Cell) -> Fallible<Option<Value>> {
         let Cell::Value(value) = cell else { return self.write_cell(table, cell).map(|()| None) };
         let start = self.page.text.len();
+        self.reach(value.1);
         let value = self.settled(&value.0)?;
         // If a procedure has said something on the way, the cell is all that text.
         let is_alone = self.page.text.len() == start && !matches!(value, Value::Nothing);
@@ -172,10 +174,8 @@ impl<'a> Machine<'a> {
         Ok(Value::Rolled(Arc::new(rolled)))
     }
 
-    pub(super) fn every_row(&mut self, drawing: &Drawing<'a, '_>, step: Option<usize>) -> Fallible<Value> {
+    pub(super) fn every_row(&mut self, drawing: &Drawing<'a, '_>) -> Fallible<Value> {
         let Drawing { table, .. } = *drawing;
-        // Listing the rows is not a roll.
-        step.into_iter().for_each(|step| self.record.steps.truncate(step));
         let mut rows = List::default();
         for row in 0..table.rows.len() {
             let landing = Landing { row, total: table.total_for(row) };

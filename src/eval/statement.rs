@@ -16,6 +16,7 @@ impl<'a> Machine<'a> {
     pub(super) fn block(&mut self, block: &'a [Statement]) -> Fallible<Returned> {
         for statement in block {
             self.spend(1).at(statement.span)?;
+            self.reach(statement.span);
             let returned = match &statement.kind {
                 _ if self.skips(statement) => continue,
                 StatementKind::Show(expr) => self.show_statement(expr).at(statement.span).map(|()| None)?,

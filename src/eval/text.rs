@@ -32,6 +32,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn write_part(&mut self, part: &'a Part) -> Fallible<()> {
+        part.span().filter(|_| self.is_tracing()).into_iter().for_each(|span| self.reach(span));
         match part {
             _ if self.skips(part) => {}
             Part::Prose(prose) => self.page.write(prose),

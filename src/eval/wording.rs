@@ -2,11 +2,13 @@
 
 use ecow::EcoString;
 
+use super::english::figures;
 use super::{Machine, english};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 use crate::name;
 use crate::number::Number;
+use crate::program::Map;
 use crate::program::tree::Expr;
 use crate::world::{Text, Value};
 
@@ -16,6 +18,59 @@ impl<'a> Machine<'a> {
         let is_one = count.map(|count| self.number(count)).transpose()? == Some(Number::ONE);
         self.spend(4 + word.len() / 8)?;
         text_value(if is_one { word } else { word.reworded(english::plural(&word).into()) })
+    }
+
+    /// "2 rubies and an opal", in the order that they first come.
+    pub(super) fn tally(&mut self, list: &'a Expr) -> Fallible<Value> {
+        let mut counts: Map<EcoString, (Text, usize)> = Map::default();
+        for item in self.items(list)? {
+            let item = self.settle(item)?;
+            let words = self.printed(item.compared())?;
+            self.spend(4)?;
+            counts.entry((*words).into()).or_insert((words, 0)).1 += 1;
+        }
+        counts.shift_remove("");
+        let counted =
+            |(words, count): (Text, usize)| Value::Text(words.reworded(figures::counted(&words, count).into()));
+        self.printed(&Value::list(counts.into_values().map(counted))?).map(Value::Text)
+    }
+
+    pub(super) fn replace(&mut self, given: &'a [Expr]) -> Fallible<Value> {
+        let (text, old, new) = (self.words(&given[0])?, self.words(&given[1])?, self.words(&given[2])?);
+        let count = if old.is_empty() { 0 } else { text.matches(&*old).count() };
+        if count.saturating_mul(new.len()) > limits::VALUE_BYTES {
+            return Err(limits::value_too_big());
+        }
+        self.spend(count + (text.len() + count * new.len()) / 8)?;
+        text_value(text.reworded(text.replacen(&*old, &new, count).into()))
+    }
+
+    /// With nothing to split it by, its letters.
+    pub(super) fn split(&mut self, text: &'a Expr, by: &'a Expr) -> Fallible<Value> {
+        let (text, by) = (self.words(text)?, self.words(by)?);
+        let pieces = text.split(&*by).filter(|piece| !(piece.is_empty() && (by.is_empty() || text.is_empty())));
+        let list = Value::list(pieces.map(Value::text))?;
+        self.spend(list.bytes() / 8).map(|()| list)
+    }
+
+    /// The letters or items from one position to another, both included. What lies past either end is left out.
+    pub(super) fn slice(&mut self, given: &'a [Expr]) -> Fallible<Value> {
+        let whole = self.settled(&given[0])?;
+        let from = self.whole(&given[1], "A position")?;
+        let to = given.get(2).map_or(Ok(-1), |to| self.whole(to, "A position"))?;
+        let range = |length: usize| {
+            let position =
+                |position: i64| if position < 0 { position.saturating_add(length as i64 + 1) } else { position };
+            let end = position(to).clamp(0, length as i64);
+            (position(from).saturating_sub(1).clamp(0, end) as usize)..end as usize
+        };
+        self.spend(whole.bytes() / 8)?;
+        if let Value::List(list) = whole.compared() {
+            return Value::list(list.items()[range(list.items().len())].iter().cloned());
+        }
+        let text = self.printed(&whole)?;
+        let range = range(text.chars().count());
+        Ok(Value::Text(text.reworded(text.chars().take(range.end).skip(range.start).collect())))
     }
 
     pub(super) fn number_in(&mut self, text: &'a Expr) -> Fallible<Value> {

@@ -364,3 +364,14 @@ impl Expr {
         })
     }
 }
+
+impl Part {
+    /// Where it stands, if it is one thing that takes luck.
+    pub fn span(&self) -> Option<Span> {
+        match self {
+            Part::Roll { dice, .. } => Some(dice.span),
+            Part::Show(Expr { span, .. }) | Part::Choice(_, span) => Some(*span),
+            _ => None,
+        }
+    }
+}

@@ -102,7 +102,7 @@ impl Press {
         let text = format!("{}({})", self.name, self.values.iter().map(argument).collect::<Vec<_>>().join(", "));
         let command = if self.values.is_empty() { game.program.command_for(id)? } else { after.code(&text)? };
         let supplies = Supplies::new(self.seed, &session.options);
-        let play = Play { text, instead: None, supplies, answers: self.answers.clone() };
+        let play = Play { text, instead: None, replay: None, supplies, answers: self.answers.clone() };
         Ok(session.attempt(&play, &command, &mut after)?.inspect(|_| session.game = after))
     }
 }

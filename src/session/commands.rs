@@ -107,7 +107,7 @@ impl Session {
     /// Makes `game` the campaign in a way that can be undone, and says `words`.
     fn change(&mut self, command: &str, game: Game, words: String, storage: &mut dyn Storage) -> Result<Reply, Error> {
         let before = self.commit(game, storage)?;
-        self.record(command, before, false);
+        self.record(command, before, None);
         Ok(Reply::Said(words))
     }
 }

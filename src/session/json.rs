@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::outcome::{Outcome, Scalar};
+use super::parts::Part;
 use crate::eval::Event;
 use crate::number::Number;
 
@@ -14,6 +15,7 @@ struct Shape<'a> {
     seed: u64,
     rolls: Vec<Roll<'a>>,
     effects: Vec<Effect<'a>>,
+    parts: &'a [Part<'a>],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     remarks: &'a [String],
 }
@@ -39,14 +41,13 @@ struct Effect<'a> {
 
 impl Serialize for Outcome {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut rolls, mut enclosing) = (Vec::new(), Vec::new());
-        for step in &self.steps {
-            while enclosing.pop_if(|depth| *depth >= step.depth).is_some() {}
-            if let Event::Table { name, total, row, .. } = &step.event {
-                rolls.push(Roll { table: name, total: *total, depth: enclosing.len(), row: row + 1 });
-                enclosing.push(step.depth);
-            }
-        }
+        let parts = self.parts();
+        let landings = self.steps.iter().filter_map(|step| match step.event {
+            Event::Table { total, row, .. } => Some((total, row)),
+            _ => None,
+        });
+        let roll = |(&Part { table, depth, .. }, (total, row))| Roll { table, total, depth, row: row + 1 };
+        let rolls = parts.iter().zip(landings).map(roll).collect();
         let effects = self.effects.iter().map(|effect| Effect {
             on: &effect.on,
             name: &effect.name,
@@ -55,7 +56,8 @@ impl Serialize for Outcome {
             text: &effect.words,
         });
         let (text, value, remarks) = (&self.text, &self.value, &self.remarks);
-        Shape { text, value, seed: self.seed, rolls, effects: effects.collect(), remarks }.serialize(serializer)
+        Shape { text, value, seed: self.seed, rolls, effects: effects.collect(), parts: &parts, remarks }
+            .serialize(serializer)
     }
 }
 

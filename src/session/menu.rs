@@ -28,7 +28,7 @@ pub static COMMANDS: [ColonCommand; 17] = [
     }),
     command("undo", "", "Take back the last command", Session::undo),
     command("redo", "", "Put it back, just as it fell", Session::redo),
-    command("reroll", "", "Take it back, and roll it again", Session::reroll),
+    command("reroll", "[PART]", "Roll it again, or just one part of it", Session::reroll),
     command("why", "", "Every roll behind the last result", Session::why),
     command("dice", "[FACES]", "Type in the players' real dice", Session::dice),
     command("list", "[FILE]", "Every table and procedure", |it, name, _| it.game.list_file(name).map(Reply::Listed)),

@@ -14,6 +14,7 @@ mod json;
 mod log;
 mod menu;
 mod outcome;
+mod parts;
 mod play;
 mod real_dice;
 mod refresh;

@@ -31,6 +31,8 @@ pub struct Outcome {
     /// A line for each thing that the command did which whoever typed it may not expect, such as setting a maximum.
     pub remarks: Vec<String>,
     lines: String,
+    /// How many rows that were to fall as before had been taken by a part that was rolled again.
+    pub(super) rows_displaced: usize,
 }
 
 /// How a result is printed where nobody is reading it aloud.
@@ -69,7 +71,20 @@ impl Outcome {
     pub(super) fn of(machine: &mut Machine, seed: u64) -> Fallible<Outcome> {
         let (text, value) = (machine.page.result().to_owned(), Scalar::of(machine.value()));
         let Summary { lines, steps, marks, draws, effects, passage, absences, remarks } = machine.summary()?;
-        Ok(Outcome { text, value, seed, lines, steps, marks, draws, effects, passage, absences, remarks })
+        Ok(Outcome {
+            text,
+            value,
+            seed,
+            lines,
+            steps,
+            marks,
+            draws,
+            effects,
+            passage,
+            absences,
+            remarks,
+            rows_displaced: machine.rows_displaced(),
+        })
     }
 
     pub(super) fn has_rolls(&self) -> bool {

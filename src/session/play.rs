@@ -8,6 +8,7 @@ use super::game::{Conditions, Game};
 use super::interview::{Asked, Interview, Questions};
 use super::log::Logged;
 use super::outcome::Outcome;
+use super::parts::find_luck;
 use super::real_dice::RealDice;
 use super::reply::{Reply, Report};
 use super::storage::Storage;
@@ -15,7 +16,7 @@ use super::{Options, Session};
 use crate::diagnostic::Diagnostic;
 use crate::dice::{Chance, Random, Supplied};
 use crate::error::Error;
-use crate::eval::Listed;
+use crate::eval::{Listed, Replay};
 use crate::program::Command;
 
 /// What commands use up. It is kept outside the game, so that going back in time never brings the same luck again.
@@ -40,6 +41,8 @@ pub struct Play {
     pub text: String,
     /// The game from before the last command, if this is to take the place of that.
     pub instead: Option<Game>,
+    /// The luck of that command which is to fall as it did.
+    pub replay: Option<Replay>,
     pub supplies: Supplies,
     pub answers: Vec<String>,
 }
@@ -47,12 +50,15 @@ pub struct Play {
 impl Session {
     pub(super) fn new_play(&self, text: &str) -> Play {
         let supplies = self.supplies.clone();
-        Play { text: text.to_owned(), instead: None, supplies, answers: Vec::new() }
+        Play { text: text.to_owned(), instead: None, replay: None, supplies, answers: Vec::new() }
     }
 
     pub(super) fn play(&mut self, mut play: Play, storage: &mut dyn Storage) -> Result<Reply, Error> {
         let mut after = play.instead.as_ref().unwrap_or(&self.game).clone();
         let command = after.command(&play.text, true)?;
+        if let (Some(replay), Some(old), true) = (&play.replay, self.last_roll(), play.answers.is_empty()) {
+            find_luck(&after, &command, old, replay, &mut play.supplies.luck);
+        }
         let outcome = match self.attempt(&play, &command, &mut after)? {
             Ok(outcome) => Arc::new(outcome),
             Err(asked) => {
@@ -77,8 +83,12 @@ impl Session {
         if !report.outcome.has_rolls() {
             self.supplies.faces = play.supplies.faces;
         }
-        if report.outcome.has_rolls() || has_used_luck || !game.is_unchanged_since(&before) {
-            self.record(play.text.trim(), before, true);
+        if report.outcome.has_rolls()
+            || !report.outcome.draws.is_empty() && play.replay.is_some()
+            || has_used_luck
+            || !game.is_unchanged_since(&before)
+        {
+            self.record(play.text.trim(), before, Some(report.outcome.clone()));
         }
         self.log.extend(Logged::of(play.text, &report));
         self.last = Some(report.outcome.clone());
@@ -101,6 +111,7 @@ impl Session {
             dice: &play.supplies.faces,
             chance: Some(if dice.is_empty() { chance } else { supplied.insert(Supplied::new(dice, chance)) }),
             answers: Some(&mut Questions { listed, interview: self.options.is_attended.then_some(&interview) }),
+            replay: play.replay.as_ref(),
             traces: true,
             cancel: Some(self.options.watcher.cancel.clone()),
             ..Conditions::default()

@@ -1,15 +1,18 @@
 //! Undo and redo. Each step is a whole game, so nothing can be left out of it.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::Session;
 use super::game::Game;
 use super::log::Logged;
+use super::outcome::Outcome;
 use super::play::Play;
 use super::reply::Reply;
 use super::storage::Storage;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::error::Error;
+use crate::eval::Replay;
 use crate::limits;
 
 const MOST_STEPS: usize = 200;
@@ -18,8 +21,8 @@ const MOST_STEPS: usize = 200;
 struct Turn {
     command: String,
     game: Game,
-    /// Whether it can be run again, as the prompt's own commands cannot.
-    is_roll: bool,
+    /// What it came to, unless it is one of the prompt's own commands.
+    rolled: Option<Arc<Outcome>>,
     /// How long the log was before it. Whatever was only read since then is undone along with it.
     log_length: usize,
 }
@@ -41,13 +44,13 @@ impl Turn {
 
 impl Session {
     /// Notes that `command` has led from `game` to the current one.
-    pub(super) fn record(&mut self, command: &str, game: Game, is_roll: bool) {
+    pub(super) fn record(&mut self, command: &str, game: Game, rolled: Option<Arc<Outcome>>) {
         let Timeline { past, future } = &mut self.timeline;
         past.drain(..past.len().saturating_sub(MOST_STEPS - 1));
         // A huge campaign that changes a lot cannot be kept so many times over.
         let growth_since = |old: &Turn| game.growth.total.saturating_sub(old.game.growth.total);
         while past.pop_front_if(|oldest| growth_since(oldest) > limits::CAMPAIGN_BYTES as u64).is_some() {}
-        past.push_back(Turn { command: command.to_owned(), game, is_roll, log_length: self.log.len() });
+        past.push_back(Turn { command: command.to_owned(), game, rolled, log_length: self.log.len() });
         future.clear();
     }
 
@@ -76,11 +79,24 @@ impl Session {
         Ok(reply)
     }
 
-    /// If the new roll fails or is given up, the old one stands.
-    pub(super) fn reroll(&mut self, _: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
-        let turn = self.timeline.past.back().filter(|turn| turn.is_roll);
-        let instead = Some(self.game_across(turn, "roll again")?);
-        self.play(Play { instead, ..self.new_play(turn.map_or("", |turn| &turn.command)) }, storage)
+    /// The result of the last command, if that can be rolled again.
+    pub(super) fn last_roll(&self) -> Option<&Outcome> {
+        self.timeline.past.back()?.rolled.as_deref()
+    }
+
+    pub(super) fn reroll(&mut self, part: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
+        let parts = self.last_roll().filter(|_| !part.is_empty()).map(|old| old.steps_called(part)).transpose()?;
+        self.play(self.play_again(parts.as_deref())?, storage)
+    }
+
+    /// The last command again: only these steps of it, or else all. If the new roll fails or is given up, the old one
+    /// stands.
+    pub(super) fn play_again(&self, parts: Option<&[usize]>) -> Fallible<Play> {
+        let turn = self.timeline.past.back().filter(|turn| turn.rolled.is_some());
+        let (instead, rolled) =
+            (Some(self.game_across(turn, "roll again")?), turn.and_then(|turn| turn.rolled.as_ref()));
+        let replay = parts.zip(rolled).map(|(parts, old)| Replay::without(parts, &old.steps, &old.draws));
+        Ok(Play { instead, replay, ..self.new_play(turn.map_or("", |turn| &turn.command)) })
     }
 
     /// The game on the other side of `turn`, with the files as they read now.

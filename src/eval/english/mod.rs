@@ -1,6 +1,7 @@
 //! Articles, plurals and capitals.
 
 mod article;
+pub mod figures;
 mod head_noun;
 mod initialism;
 mod plural;

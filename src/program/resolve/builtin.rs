@@ -30,7 +30,7 @@ impl Resolver<'_> {
             return Err(misuse(format!("`{}` takes its values in order, without names.", function.name())));
         }
         Ok(match function.form {
-            Form::Unary(operator) => ExprKind::Unary(operator, self.boxed(first)),
+            Form::Unary(operator) if values.len() == 1 => ExprKind::Unary(operator, self.boxed(first)),
             Form::Dice => ExprKind::Unrolled(self.boxed(first)),
             Form::Rows => match self.expression(first).kind {
                 ExprKind::Call(call) => {
@@ -72,7 +72,7 @@ impl Resolver<'_> {
                 let (who, stat) = self.whose(first, "base(self.speed)")?;
                 ExprKind::Base(who, self.stat(stat)?)
             }
-            Form::Values | Form::Extreme(_) | Form::OfList => {
+            Form::Values | Form::Unary(_) | Form::Extreme(_) | Form::OfList => {
                 let values = values.iter().map(|argument| self.expression(&argument.value)).collect();
                 self.function_of_values(function, values)?
             }

@@ -8,7 +8,7 @@ use super::Game;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::dice::{Chance, Supplied};
 use crate::error::Error;
-use crate::eval::{Answers, Listed, Machine, Setup};
+use crate::eval::{Answers, Listed, Machine, Replay, Setup};
 use crate::limits::Budget;
 use crate::program::{Command, Program};
 use crate::session::outcome::{Outcome, Style};
@@ -28,6 +28,8 @@ pub(crate) struct Conditions<'a> {
     pub chance: Option<&'a mut dyn Chance>,
     /// With none, every question takes its default.
     pub answers: Option<&'a mut dyn Answers>,
+    /// The luck of an earlier run that is to fall the same way. It needs `traces`.
+    pub replay: Option<&'a Replay>,
     /// Whether to keep the tree of rolls.
     pub traces: bool,
     /// Stops the command, once it is set.
@@ -163,7 +165,7 @@ impl Game {
         conditions: Conditions,
         work: impl FnOnce(&mut Series) -> Result<T, E>,
     ) -> Result<T, E> {
-        let Conditions { dice, on, chance, answers, traces, cancel } = conditions;
+        let Conditions { dice, on, chance, answers, replay, traces, cancel } = conditions;
         let (mut nobody, mut supplied) = (Listed::default(), None);
         let luck: &mut dyn Chance = match chance {
             Some(chance) => chance,
@@ -175,8 +177,9 @@ impl Game {
             None => &mut nobody,
         };
         self.world.meet_files(&self.program);
-        let machine =
+        let mut machine =
             Machine::new(&self.program, &self.world, Setup { chance, answers, budget: Budget::new(cancel), traces });
+        replay.into_iter().for_each(|replay| machine.repeat_luck(replay));
         let mut series = Series { machine, program: &self.program, command, start: &self.world, on, seed: self.seed };
         let result = work(&mut series)?;
         let steps = series.machine.steps_taken();
