@@ -89,7 +89,8 @@ impl Script {
     }
 
     fn release(&mut self) {
-        self.ready.extend(Some(std::mem::take(&mut self.held)).filter(|_| !self.declared.is_empty()));
+        let held = std::mem::take(&mut self.held);
+        self.ready.extend((!self.declared.is_empty()).then_some(held));
         self.declared.clear();
     }
 }

@@ -74,7 +74,8 @@ impl Storage for Autosave {
             (self.campaign, self.unsaved) = (Some(Campaign::create(&path_from(path), &self.disk, game)?), None);
         }
         let nowhere = || Diagnostic::new("This campaign has no file.").help("Give it one: `:save FILE`.");
-        Ok(Some(self.campaign.as_ref().ok_or_else(nowhere)?.name()).filter(|_| self.unsaved.is_none()))
+        let name = self.campaign.as_ref().ok_or_else(nowhere)?.name();
+        Ok(self.unsaved.is_none().then_some(name))
     }
 
     fn archive(&mut self, game: &Game) -> Fallible<Option<String>> {

@@ -38,7 +38,7 @@ enum Reply {
         effects: Vec<String>,
         tree: String,
         #[serde(flatten)]
-        pressed: Pressed,
+        pressed: Box<Pressed>,
     },
     /// The roll needs one more answer. Nothing has changed.
     Asked(Asked),
@@ -78,7 +78,7 @@ fn rolled(pressed: Pressed) -> Reply {
     let (steps, unshown) = outcome.steps.split_at(outcome.steps.len().min(SHOWN_STEPS));
     let tree = shown(&(session::tree(steps) + if unshown.is_empty() { "" } else { "…" }));
     let effects = outcome.summary().iter().map(|line| shown(line)).collect();
-    Reply::Rolled { text: shown(&outcome.text), effects, tree, pressed }
+    Reply::Rolled { text: shown(&outcome.text), effects, tree, pressed: Box::new(pressed) }
 }
 
 /// The latest lines are the ones that the question is about.
