@@ -19,6 +19,8 @@ pub const VALUE_DEPTH: u32 = 32;
 /// The numbers, rolls and operators in one `dice(...)`.
 pub const DICE_PARTS: usize = 10_000;
 pub const PARAMETERS: usize = 100;
+/// The tables that fit the computed names of one file, added up.
+pub const COMPUTED_ROLLS: usize = 250_000;
 pub const MESSAGES: usize = 20;
 /// How far the rest are counted.
 pub const COUNTED_MESSAGES: usize = 100_000;
@@ -53,6 +55,12 @@ pub fn campaign_holds_too_much() -> Diagnostic {
 pub fn too_nested() -> Diagnostic {
     let message = format!("This is nested or chained past the limit of {NESTING} levels.");
     limit(message, "Work it out in smaller steps, with `let` or another table.")
+}
+
+pub fn too_many_computed() -> Diagnostic {
+    let message =
+        format!("The computed names in this file fit more than the limit of {COMPUTED_ROLLS} tables between them.");
+    limit(message, "Write more of each name out, as in `[{race} name]`, so that it fits fewer.")
 }
 
 pub fn too_many_parameters() -> Diagnostic {

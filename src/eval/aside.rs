@@ -31,10 +31,11 @@ impl Machine<'_> {
         let (budget, chance, answers) = (std::mem::take(&mut self.tray.budget), &mut NoLuck, &mut NoLuck);
         let mut aside = Machine::new(self.program, &self.world, Setup { chance, answers, budget, traces: false });
         aside.running.clone_from(&self.running);
+        aside.sames.clone_from(&self.sames);
         let result = work(&mut aside);
         let copied = if matches!(aside.world, Cow::Owned(_)) { self.world.creatures.len() / 4 } else { 0 };
         self.tray.budget = aside.tray.budget;
-        self.spend(2 + copied)?;
+        self.spend(2 + self.sames.len() + copied)?;
         match result {
             Err(stop) if matches!(stop.kind, Kind::Interrupted | Kind::Limit) => Err(stop),
             result => Ok(result.ok()),

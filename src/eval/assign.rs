@@ -1,20 +1,18 @@
-//! Reads variables, and changes whatever can be assigned to.
+//! Changes whatever can be assigned to.
 
 use std::sync::Arc;
 
-use super::list::index_in;
+use super::list::{index_in, one_or_many};
 use super::{Frame, Machine};
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::number::Arithmetic;
-use crate::program::VariableId;
-use crate::program::definition::{About, Setting};
-use crate::program::tree::{AMOUNT, Expr, ExprKind, Given, Place, Root};
+use crate::program::tree::{AMOUNT, Access, Expr, Field, Given, Place, Root, Trait};
 use crate::world::{CreatureId, Value};
 
 /// What an assignment does, once its parts are worked out.
 #[derive(Clone)]
 pub struct Change<'p> {
-    pub path: &'p [i64],
+    pub path: &'p [Access<i64, &'p Field>],
     pub operator: Option<Arithmetic>,
     pub value: Value,
 }
@@ -26,73 +24,52 @@ impl Change<'_> {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn variable(&mut self, id: VariableId) -> Fallible<Value> {
-        if let Some(value) = self.world.variables.get(&id) {
-            return Ok(value.clone());
-        }
-        let Some(variable) = self.program.variables.get(id) else {
-            let name = self.program.variables.identity(id).map_or("", |identity| &identity.name);
-            return Err(Diagnostic::new(format!("`{name}` has not been given a value yet."))
-                .help(format!("Set it first: `{name} = ...`.")));
-        };
-        let value = self.starting_value(&variable.0, None)?;
-        // A written value is not kept, so that editing it in the file still takes effect.
-        if !variable.0.start.as_ref().is_some_and(|start| start.code.is_written()) {
-            self.world.to_mut().variables.insert(id, value.clone());
-        }
-        Ok(value)
-    }
-
-    /// The value after the `=` of a `var`, or of a `stat` for the creature `owner`.
-    pub fn starting_value(&mut self, setting: &'a Setting, owner: Option<CreatureId>) -> Fallible<Value> {
-        self.start_in(None, setting, owner)
-    }
-
-    fn start_in(&mut self, step: Option<usize>, setting: &'a Setting, owner: Option<CreatureId>) -> Fallible<Value> {
-        let start = setting.start.as_ref().ok_or_else(super::missing_declaration)?;
-        match &start.code.kind {
-            ExprKind::Number(number) => return Ok(Value::Number(*number)),
-            ExprKind::Literal(text) => return Ok(Value::text(text.clone())),
-            ExprKind::Unrolled(dice) if dice.is_whole => return self.unrolled_value(dice),
-            _ => {}
-        }
-        let frame = Frame {
-            base: self.push_frame(start.slots)?,
-            actor: owner,
-            in_text: self.frame.in_text,
-            bearing: self.frame.bearing,
-            ..Frame::TOP
-        };
-        let About { name, span, .. } = &setting.about;
-        self.at_own_place(step, (name, span.file, owner), |machine| {
-            machine.within(&setting.about, frame, |machine| machine.eval(&start.code))
-        })
-    }
-
     pub(super) fn assign(&mut self, place: &'a Place, operator: Option<Arithmetic>, value: &'a Expr) -> Fallible<()> {
-        let owner =
-            if let Root::Stat(who, _) | Root::Base(who, _) = &place.root { self.creature(who)? } else { self.actor() };
-        let path = place
-            .path
-            .iter()
-            .map(|position| self.whole(position, "A position in a list"))
-            .collect::<Fallible<Vec<_>>>()?;
-        let span = value.span;
+        let owners = if let Root::Stat(who, _) | Root::Base(who, _) = &place.root {
+            self.bearers(Some(who))?
+        } else {
+            Default::default()
+        };
+        let path = place.path.iter().map(|access| match access {
+            Access::Position(position) => self.whole(position, "A position in a list").map(Access::Position),
+            Access::Field(field) => Ok(Access::Field(field)),
+        });
+        let (path, span) = (path.collect::<Fallible<Vec<_>>>()?, value.span);
         let change = Change { path: &path, operator, value: self.eval(value)? };
+        let may_reach_a_stat =
+            path.iter().any(|access| matches!(access, Access::Field(Field { of_creature: Some(_), .. })));
         // The old value is taken out rather than copied, so that a list can grow in place.
         match &place.root {
+            Root::Local(slot)
+                if may_reach_a_stat
+                    && let root = self.local(*slot).clone()
+                    && self.change_creatures(root, &change).at(span)? => {}
             Root::Local(slot) => {
                 let old = std::mem::take(self.local(*slot));
                 *self.local(*slot) = self.changed(old, change)?;
             }
+            Root::Variable(id)
+                if may_reach_a_stat
+                    && let root = self.variable(*id)?
+                    && self.change_creatures(root, &change).at(span)? => {}
             Root::Variable(id) => {
                 let old = if change.needs_old() { self.variable(*id)? } else { Value::Nothing };
-                self.world.to_mut().variables.insert(*id, Value::Nothing);
+                self.set_variable(*id, Value::Nothing);
                 let new = self.changed(old, change).and_then(|new| self.keepable(new).at(span))?;
-                self.world.to_mut().variables.insert(*id, new);
+                self.set_variable(*id, new);
             }
-            Root::Stat(_, stat) => self.change_stat(owner, *stat, change).at(span)?,
-            Root::Base(_, stat) => self.change_base(owner, *stat, change).at(span)?,
+            Root::Stat(_, stat) => {
+                for who in owners {
+                    if !(may_reach_a_stat
+                        && self.stat(who, *stat).and_then(|root| self.change_creatures(root, &change)).at(span)?)
+                    {
+                        self.change_stat(who, *stat, change.clone()).at(span)?;
+                    }
+                }
+            }
+            Root::Base(_, stat) => {
+                owners.into_iter().try_for_each(|who| self.change_base(who, *stat, change.clone())).at(span)?
+            }
             Root::Amount => {
                 let old = self.local(AMOUNT).clone();
                 let new = self.changed(old, change)?;
@@ -113,16 +90,51 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    /// Makes the change, if its path leads from `holder` to a stat. A name may be both a stat and a column.
+    fn change_creatures(&mut self, mut holder: Value, change: &Change) -> Fallible<bool> {
+        let mut last = None;
+        for (index, access) in change.path.iter().enumerate() {
+            let creature = |value: &Value| if let Value::Creature(who) = value { Some(*who) } else { None };
+            match *access {
+                Access::Field(&Field { of_creature: Some(Trait::Stat(stat)), .. })
+                    if let Some(creatures) =
+                        one_or_many(&holder).iter().map(creature).collect::<Option<Vec<CreatureId>>>() =>
+                {
+                    last = Some((creatures, stat, &change.path[index + 1..]));
+                }
+                _ => {}
+            }
+            holder = match (*access, &holder) {
+                _ if change.path[index + 1..].iter().all(|access| matches!(access, Access::Position(_))) => break,
+                (Access::Field(field), _) => self.field(&holder, field)?,
+                (Access::Position(position), Value::List(list)) => {
+                    list.items()[index_in(list.items(), position)?].clone()
+                }
+                _ => break,
+            };
+        }
+        let Some((creatures, stat, path)) = last else { return Ok(false) };
+        self.spend(creatures.len())?;
+        creatures
+            .into_iter()
+            .try_for_each(|who| self.change_stat(who, stat, Change { path, ..change.clone() }))
+            .map(|()| true)
+    }
+
     pub(super) fn keepable(&self, value: Value) -> Fallible<Value> {
         if matches!(value, Value::Nothing) { Err(self.wrong_kind("a value", &value)) } else { Ok(value) }
     }
 
     pub(super) fn changed(&mut self, old: Value, change: Change) -> Fallible<Value> {
-        let Some((&position, path)) = change.path.split_first() else {
+        let Some((&access, path)) = change.path.split_first() else {
             return match change.operator {
                 Some(operator) => self.combine(operator, old, change.value),
                 None => Ok(change.value),
             };
+        };
+        let position = match access {
+            Access::Position(position) => position,
+            Access::Field(field) => return self.with_column(old, field, change),
         };
         let Value::List(mut list) = old else { return Err(self.wrong_kind("a list", &old)) };
         let (index, items) = (index_in(list.items(), position)?, self.unshared(&mut list)?);
@@ -130,6 +142,45 @@ impl<'a> Machine<'a> {
         let new_item = self.changed(old_item, Change { path, ..change })?;
         Arc::make_mut(&mut list).replace(index, new_item)?;
         Ok(Value::List(list))
+    }
+
+    /// A result with one column changed, or a list of them. `field` is the first step of the change's path.
+    fn with_column(&mut self, old: Value, field: &Field, change: Change) -> Fallible<Value> {
+        self.spend(4 + old.bytes() / 8)?;
+        match old {
+            Value::List(list) => Value::list(
+                list.items()
+                    .iter()
+                    .map(|item| self.with_column(item.clone(), field, change.clone()))
+                    .collect::<Fallible<Vec<_>>>()?,
+            ),
+            Value::Rolled(ref rolled)
+                if let Some(column) = rolled.form.columns.iter().position(|column| *column == field.name) =>
+            {
+                let mut rolled = rolled.clone();
+                let cell = rolled.cells.items().get(column).cloned().unwrap_or_default();
+                let new = self
+                    .changed(cell, Change { path: &change.path[1..], ..change })
+                    .and_then(|new| self.keepable(new))?;
+                self.spend(new.bytes() / 8)?;
+                Arc::make_mut(&mut rolled).set(column, new, &self.world)?;
+                Ok(Value::Rolled(rolled))
+            }
+            // A row that is only `[Gem]` has the fields of that gem.
+            Value::Rolled(ref rolled) if let [inner @ Value::Rolled(_)] = rolled.cells.items() => {
+                self.with_column(inner.clone(), field, change)
+            }
+            Value::Table(..) => Err(self.wrong_kind("a result", &old).help("Roll it first, as in `let gem = gems()`.")),
+            other => {
+                self.field(&other, field)?;
+                let help = if field.of_creature.is_some() {
+                    "Change an effect with `apply` or `remove`."
+                } else {
+                    "Only a column or a stat can be."
+                };
+                Err(Diagnostic::new(format!("`{}` cannot be changed.", field.name)).help(help))
+            }
+        }
     }
 
     fn set_given(&mut self, given: Given, value: &Value) -> Fallible<()> {

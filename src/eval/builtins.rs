@@ -58,6 +58,7 @@ static TABLE: &[Row] = &[
         .in_words("the position of {} in {}").run(|machine, given| machine.position_in(&given[0], &given[1])),
     row("join(list, separator)", &[LIST, ANY], Pure, "The items as one text. With no separator, \"a, b and c\".")
         .needs(1).in_words("{}").run(|machine, given| machine.join(&given[0], given.get(1))),
+    row("table(name)", &[ANY], Pure, "Keeps a table unrolled, to be rolled afresh at each use.").form(Form::Table),
     row("rows(table)", &[ANY], Pure, "Every row of a table, as a list of results.").form(Form::Rows),
     row("remaining(deck)", &[ANY], Pure, "How many rows a deck has left.").form(Form::Remaining),
 

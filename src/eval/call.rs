@@ -10,11 +10,11 @@ use super::{Frame, Machine};
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::dice::Formula;
 use crate::number::Number;
-use crate::program::Map;
 use crate::program::definition::{About, Body, Callable, CallableKind};
 use crate::program::table::{Cell, Draw, Table};
 use crate::program::tree::{Call, Expr, ExprKind, Given, Role, Statement};
 use crate::program::walk::Node;
+use crate::program::{CallableId, Map};
 use crate::world::{CreatureId, List, Value};
 
 /// What the caller will do with the result.
@@ -29,6 +29,7 @@ pub enum Want {
 
 /// A call with its arguments worked out.
 struct Prepared {
+    id: CallableId,
     /// Its locals are on the stack, with the arguments that were given in place.
     frame: Frame,
     aim: Aim,
@@ -83,13 +84,18 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     pub(super) fn call(&mut self, call: &'a Call, want: Want) -> Fallible<Value> {
-        let callee = self.program.callables.get(call.callee).ok_or_else(super::missing_declaration)?;
-        let prepared = self.prepare(call, callee)?;
+        let id = call.through.as_deref().map_or(Ok(call.callee), |holder| self.held_table(holder, call))?;
+        self.call_on(id, call, want)
+    }
+
+    pub(super) fn call_on(&mut self, id: CallableId, call: &'a Call, want: Want) -> Fallible<Value> {
+        let callee = self.program.callables.get(id).ok_or_else(super::missing_declaration)?;
+        let prepared = self.prepare(id, call, callee)?;
         if !callee.is_procedure() && want != Want::EveryRow {
             self.clear_stand_ins();
         }
         let mut restriction = Restriction {
-            deck: (callee.signature.kind == CallableKind::Deck && want != Want::EveryRow).then_some(call.callee),
+            deck: (callee.signature.kind == CallableKind::Deck && want != Want::EveryRow).then_some(id),
             own_row: call.avoids_own_row.then_some(self.frame.row),
             taken: prepared.is_unique.then(Map::default),
             filter: call.filter.as_deref().map(|filter| (filter, self.frame)),
@@ -103,9 +109,9 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn prepare(&mut self, call: &'a Call, callee: &'a Callable) -> Fallible<Prepared> {
+    fn prepare(&mut self, id: CallableId, call: &'a Call, callee: &'a Callable) -> Fallible<Prepared> {
         let frame = Frame { base: self.push_frame(callee.slots)?, separator: Gap::Line, ..self.frame };
-        let mut prepared = Prepared { frame, aim: Aim::default(), count: None, is_unique: false };
+        let mut prepared = Prepared { id, frame, aim: Aim::default(), count: None, is_unique: false };
         for (role, value) in &call.arguments {
             if call.is_typed && !role.names_a_creature() {
                 self.give_as_named(callee, &mut prepared, *role, value)?;
@@ -201,7 +207,7 @@ impl<'a> Machine<'a> {
         // Listing the rows is not a roll.
         let step = if want == Want::EveryRow { None } else { self.trace(event)? };
         if let Some(traced) = step.and_then(|step| self.record.steps.get_mut(step)) {
-            traced.table = callee.table().map(|_| call.callee);
+            traced.table = callee.table().map(|_| prepared.id);
         }
         let run = |machine: &mut Self| {
             machine.fill_defaults(call, callee)?;
@@ -219,7 +225,7 @@ impl<'a> Machine<'a> {
             let landing = machine.draw(drawing)?;
             machine.run_row(drawing, landing, call.column, want, step)
         };
-        self.in_step(step, call.callee, |machine| machine.within(&callee.about, prepared.frame, run))
+        self.in_step(step, prepared.id, |machine| machine.within(&callee.about, prepared.frame, run))
     }
 
     fn several(

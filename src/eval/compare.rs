@@ -14,6 +14,7 @@ pub fn equal(left: &Value, right: &Value) -> Option<bool> {
         (Value::Text(left), Value::Text(right)) => Some(is_same_text(left, right)),
         (Value::Truth(left), Value::Truth(right)) => Some(left == right),
         (Value::Creature(left), Value::Creature(right)) => Some(left == right),
+        (Value::Table(left, _), Value::Table(right, _)) => Some(left == right),
         (Value::Dice(left), Value::Dice(right)) => Some(left == right),
         (Value::List(left), Value::List(right)) => {
             let (left, right) = (left.items(), right.items());

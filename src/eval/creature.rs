@@ -68,6 +68,7 @@ impl<'a> Machine<'a> {
                     .maybe_help(name::did_you_mean(&field.name, rolled.form.columns.iter().map(String::as_str)))),
                 },
             },
+            (&Value::Table(id, _), _) => self.roll_held(id).and_then(|result| self.field(&result, field)),
             (Value::List(list), _) => {
                 self.spend(list.items().len())?;
                 Value::list(list.items().iter().map(|item| self.field(item, field)).collect::<Fallible<Vec<_>>>()?)

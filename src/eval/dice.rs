@@ -59,7 +59,10 @@ impl<'a> Machine<'a> {
                 (Formula::Binary(*operator, Arc::new(left), Arc::new(right)), one || other)
             }
             _ => {
-                let value = self.eval(expr)?;
+                let value = match self.eval(expr)? {
+                    Value::Table(id, _) => self.roll_held(id)?,
+                    value => value,
+                };
                 self.spend_bytes(if let Value::Dice(_) = value { value.bytes() } else { 0 })?;
                 return Ok((self.as_formula(&value).at(expr.span)?, matches!(value, Value::Dice(_))));
             }

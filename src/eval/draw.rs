@@ -10,7 +10,7 @@ use crate::dice::{Branches, Dice, Die, Formula, Weights, shows_nought_for_top};
 use crate::number::{Arithmetic, Number, overflow};
 use crate::program::definition::Callable;
 use crate::program::table::{Draw, Table};
-use crate::program::tree::Expr;
+use crate::program::tree::Weighting;
 use crate::world::Value;
 
 pub const TOTAL: &str = "The total for a table";
@@ -85,19 +85,26 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn uneven_roll(&mut self, table: &'a Table) -> Fallible<Landing> {
-        let totals = match &table.draw {
+        match &table.draw {
             Draw::Numbered(numbered) => {
                 let total = self.whole(&numbered.roll, TOTAL)?;
-                return Ok(Landing { row: numbered.row_for(total), total });
+                Ok(Landing { row: numbered.row_for(total), total })
             }
-            Draw::Even => return self.pick_evenly(table.rows.len()).map(Landing::at),
-            Draw::Weighted(totals) => totals,
-            Draw::Varying(written) => &self.weights(table, written)?,
-        };
-        self.pick(Weights::Running(totals)).map(Landing::at)
+            Draw::Even => self.pick_evenly(table.rows.len()).map(Landing::at),
+            Draw::Weighted(weighting) => self.pick_by(weighting, table.rows.len(), true).map(Landing::at),
+        }
     }
 
-    pub(super) fn ready_roll<'d>(&mut self, drawing: &Drawing<'a, 'd>) -> Fallible<Roll<'d>> {
+    /// One of `count` things, which are the rows of the table that is running if `is_table`.
+    pub(super) fn pick_by(&mut self, weighting: &'a Weighting, count: usize, is_table: bool) -> Fallible<usize> {
+        let totals = self.running_totals(weighting, count, is_table)?;
+        self.pick(Weights::Running(&totals))
+    }
+
+    pub(super) fn ready_roll<'d>(&mut self, drawing: &Drawing<'a, 'd>) -> Fallible<Roll<'d>>
+    where
+        'a: 'd,
+    {
         let Drawing { table, aim, .. } = *drawing;
         Ok(match (&aim.on, &table.draw) {
             (Some(shown), Draw::Numbered(numbered)) if aim.keeps_modifiers => {
@@ -112,16 +119,20 @@ impl<'a> Machine<'a> {
             (Some(on), _) => Roll::Dice(Cow::Borrowed(on)),
             (None, Draw::Numbered(numbered)) => Roll::Dice(Cow::Owned(self.unroll(&numbered.roll)?.0)),
             (None, Draw::Even) => Roll::Even(table.rows.len()),
-            (None, Draw::Weighted(totals)) => Roll::Weighted(Cow::Borrowed(totals)),
-            (None, Draw::Varying(written)) => Roll::Weighted(Cow::Owned(self.weights(table, written)?)),
+            (None, Draw::Weighted(weighting)) => {
+                Roll::Weighted(self.running_totals(weighting, table.rows.len(), true)?)
+            }
         })
     }
 
-    /// The running totals of a list's weights, as they are just now.
-    #[inline(never)]
-    fn weights(&mut self, table: &Table, written: &'a [(usize, Expr)]) -> Fallible<Vec<f64>> {
-        self.spend(table.rows.len() / 16)?;
-        let mut weights = vec![1.0; table.rows.len()];
+    /// Of the weights as they are just now.
+    fn running_totals(&mut self, weighting: &'a Weighting, count: usize, is_table: bool) -> Fallible<Cow<'a, [f64]>> {
+        let written = match weighting {
+            Weighting::Fixed(totals) => return Ok(Cow::Borrowed(totals)),
+            Weighting::Varying(written) => written,
+        };
+        self.spend(count / 16)?;
+        let mut weights = vec![1.0; count];
         for (row, weight) in written {
             self.spend(1)?;
             let value = self.settled(weight)?;
@@ -138,13 +149,15 @@ impl<'a> Machine<'a> {
             weights[*row] = number.as_f64();
         }
         if weights.iter().all(|&weight| weight == 0.0) {
+            let table = self.running.last().filter(|_| is_table).map(|about| format!("row of `{}`", about.name));
+            let help = if is_table { "Add a row that can always come up." } else { "Add one that can always come up." };
             return Err(Diagnostic::new(format!(
-                "Every row of `{}` has a weight of 0 just now.",
-                self.running.last().map_or("", |about| &about.name)
+                "Every {} has a weight of 0 just now.",
+                table.as_deref().unwrap_or("option")
             ))
-            .help("Add a row that can always come up."));
+            .help(help));
         }
-        Ok(Weights::running_totals(weights))
+        Ok(Cow::Owned(Weights::running_totals(weights)))
     }
 
     pub(super) fn make_roll(&mut self, roll: &Roll) -> Fallible<i64> {

@@ -45,7 +45,7 @@ impl<'a> Machine<'a> {
         let words = words.map(|words| self.words(words)).transpose()?;
         self.spend(8 + self.world.parts())?;
         let (world, frame, locals) = (self.world.clone(), self.frame, self.locals.len());
-        let passages = self.page.passages.len();
+        let (passages, sames) = (self.page.passages.len(), self.sames.clone());
         let refusal = match self.capture(|machine| machine.block(body)) {
             Ok(_) => return Err(Diagnostic::new("This was expected to be refused, but it went ahead.")),
             Err(refusal) if refusal.kind == Kind::Refusal => refusal,
@@ -55,6 +55,7 @@ impl<'a> Machine<'a> {
         self.spend(refusal.trail.len())?;
         self.locals.truncate(locals);
         self.page.passages.truncate(passages);
+        self.sames = sames;
         self.modifying.clear();
         self.page.notices.clear();
         if words.is_none_or(|words| refusal.message.contains(&*words)) {

@@ -77,6 +77,8 @@ impl<'a> Machine<'a> {
             ExprKind::List(items) => Value::list(self.values(items)?)?,
             ExprKind::WorkedDice(dice) => Value::whole(self.roll_worked(dice)?),
             ExprKind::Unrolled(dice) => self.unrolled_value(dice)?,
+            ExprKind::Computed(computed) => self.computed_roll(computed).and_then(|roll| self.eval(roll))?,
+            ExprKind::Table(id) => self.table_value(*id)?,
             ExprKind::Variable(id) => self.variable(*id)?,
             ExprKind::Given(given) => self.given(*given)?,
 
@@ -105,20 +107,21 @@ impl<'a> Machine<'a> {
         exprs.iter().map(|expr| self.eval(expr)).collect()
     }
 
-    /// Its value, with any dice rolled.
+    /// Its value, with any dice or table rolled.
     #[inline]
     pub(super) fn settled(&mut self, expr: &'a Expr) -> Fallible<Value> {
         match self.eval(expr)? {
-            value @ Value::Dice(_) => self.settle(value).at(expr.span),
+            value @ (Value::Dice(_) | Value::Table(..)) => self.settle(value).at(expr.span),
             value => Ok(value),
         }
     }
 
-    /// The value, rolled if it is dice.
+    /// The value, rolled if it is dice or a table.
     #[inline(never)]
     pub(super) fn settle(&mut self, value: Value) -> Fallible<Value> {
         match value {
             Value::Dice(formula) => self.roll_formula(&formula).map(Value::Number),
+            Value::Table(id, _) => self.roll_held(id),
             value => Ok(value),
         }
     }

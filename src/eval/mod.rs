@@ -15,6 +15,7 @@ mod english;
 mod expect;
 mod expression;
 mod frame;
+mod indirect;
 mod list;
 mod look_up;
 mod luck;
@@ -30,6 +31,7 @@ mod statement;
 mod summary;
 mod survey;
 mod text;
+mod variable;
 mod wording;
 
 use std::borrow::Cow;
@@ -75,6 +77,8 @@ pub struct Machine<'a> {
     /// The locals of every frame, the innermost last.
     locals: Vec<Value>,
     frame: Frame,
+    /// The `same` values that this result has worked out so far.
+    sames: Vec<variable::Same>,
     /// The tables, procedures and effects that are running.
     running: Vec<&'a About>,
     /// The stats whose `modifies` are being added up, each with its total so far.
@@ -124,6 +128,7 @@ impl<'a> Machine<'a> {
             replay: None,
             locals: Vec::new(),
             frame: Frame::TOP,
+            sames: Vec::new(),
             running: Vec::new(),
             modifying: Vec::new(),
             known_defaults: None,
@@ -172,6 +177,9 @@ impl<'a> Machine<'a> {
     fn run_block(&mut self, code: &'a Framed<Block>) -> Fallible<()> {
         self.tray.budget.refill();
         self.page.begin();
+        if !self.sames.is_empty() {
+            self.sames.clear();
+        }
         if self.record.is_used {
             self.record.clear();
         }

@@ -48,8 +48,12 @@ impl<'a> Machine<'a> {
                 self.block(block)?;
                 self.frame.separator = separator;
             }
-            Part::Choice(options, span) => {
-                let index = self.pick_evenly(options.len()).at(*span)?;
+            Part::Choice(options, span, weighting) => {
+                let index = match weighting {
+                    Some(weighting) => self.pick_by(weighting, options.len(), false),
+                    None => self.pick_evenly(options.len()),
+                }
+                .at(*span)?;
                 self.write_text(&options[index])?;
             }
         }
@@ -67,6 +71,7 @@ impl<'a> Machine<'a> {
         match &expr.kind {
             ExprKind::Call(call) => self.print_call(expr, call),
             ExprKind::Text(text) => self.write_text(text).at(expr.span),
+            ExprKind::Computed(computed) => self.computed_roll(computed).and_then(|roll| self.show(roll)),
             ExprKind::Either { condition, then, otherwise } => {
                 let chosen = if self.condition(condition)? { then } else { otherwise };
                 self.show(chosen)

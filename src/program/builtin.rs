@@ -55,6 +55,7 @@ pub enum Form {
     /// It takes a list, and a table given in its place is a mistake. `shuffle` takes a deck too.
     OfList,
     Dice,
+    Table,
     Rows,
     Remaining,
     Creature,

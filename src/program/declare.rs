@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::definition::{About, Body, Callable, CallableKind, Effect, Parameter, Setting, Signature};
+use super::definition::{About, Body, Callable, CallableKind, Effect, Holds, Parameter, Setting, Signature};
 use super::tree::Role;
 use super::{Item, Map, Origin, Program, Space, Stat, StatId, Variable};
 use crate::diagnostic::Diagnostic;
@@ -46,7 +46,7 @@ impl Program {
             let (name, folded) = (&declaration.name, fold(&declaration.name.text));
             let (space, item) = match declaration.kind {
                 DeclarationKind::Test(_) => return None,
-                DeclarationKind::Variable(_) => {
+                DeclarationKind::Variable { .. } => {
                     (Space::Value, Item::Variable(self.variables.intern(&owner, folded.clone())))
                 }
                 DeclarationKind::Stat(_) => (Space::Trait, Item::Stat(self.intern_stat(folded.clone()))),
@@ -77,11 +77,11 @@ impl Program {
 
     /// Tells whether that changed anything.
     fn outline_stat(&mut self, id: StatId, declaration: &Declaration, start: &Node) -> bool {
-        let holds_dice = self.is_dice(start);
+        let holds = self.held_by(start);
         let known = self.stats.get(id).and_then(|stat| stat.in_file(declaration.span.file));
-        let is_new = known.is_none_or(|known| known.start.is_some() || known.holds_dice != holds_dice);
+        let is_new = known.is_none_or(|known| known.start.is_some() || known.holds != holds);
         if is_new {
-            self.declare_stat(id, Setting { about: About::of(declaration), start: None, holds_dice });
+            self.declare_stat(id, Setting { about: About::of(declaration), start: None, holds, is_same: false });
         }
         is_new
     }
@@ -98,23 +98,25 @@ impl Program {
         self.stats.define(id, Stat { declarations });
     }
 
-    /// Whether a default is `dice(...)`, or a stat whose own default is.
-    fn is_dice(&self, default: &Node) -> bool {
+    /// What a default holds: `dice(...)`, `table(...)`, or whatever a stat's own default does.
+    fn held_by(&self, default: &Node) -> Holds {
         match &default.kind {
-            NodeKind::Call { file: None, name, .. } => name.text.eq_ignore_ascii_case("dice"),
+            NodeKind::Call { file: None, name, .. } if name.text.eq_ignore_ascii_case("dice") => Holds::Dice,
+            NodeKind::Call { file: None, name, .. } if name.text.eq_ignore_ascii_case("table") => Holds::Table,
             NodeKind::Field(_, name) => {
                 let stat = self.find_stat(&fold(&name.text)).and_then(|id| self.stats.get(id));
-                stat.is_some_and(|stat| stat.in_file(name.span.file).unwrap_or(stat.nearest()).holds_dice)
+                stat.map_or(Holds::Value, |stat| stat.in_file(name.span.file).unwrap_or(stat.nearest()).holds)
             }
-            _ => false,
+            _ => Holds::Value,
         }
     }
 
     fn outline(&mut self, item: Item, declaration: &Declaration, mistakes: &mut Vec<Diagnostic>) {
         let about = About::of(declaration);
         match (item, &declaration.kind) {
-            (Item::Variable(id), DeclarationKind::Variable(start)) => {
-                self.variables.define(id, Variable(Setting { about, start: None, holds_dice: self.is_dice(start) }));
+            (Item::Variable(id), &DeclarationKind::Variable { ref start, is_same }) => {
+                self.variables
+                    .define(id, Variable(Setting { about, start: None, holds: self.held_by(start), is_same }));
             }
             (Item::Effect(id), DeclarationKind::Effect(effect)) => {
                 self.effects.define(id, Effect::outline(about, effect))
@@ -136,6 +138,7 @@ impl Program {
                 let kind = if table.is_deck { CallableKind::Deck } else { CallableKind::Table };
                 (kind, table.parameters.as_ref(), table.columns.iter().chain(&table.key_column).collect())
             }
+            DeclarationKind::Text { parameters, .. } => (CallableKind::Text, parameters.as_ref(), Vec::new()),
             DeclarationKind::Procedure { parameters, .. } => (CallableKind::Procedure, parameters.as_ref(), Vec::new()),
             _ => (CallableKind::Procedure, None, Vec::new()),
         };
@@ -146,7 +149,7 @@ impl Program {
         let parameter = |ast::Parameter { name, default }: &ast::Parameter| Parameter {
             name: fold(&name.text),
             default: default.as_ref().map(|default| source.words(default.span).into_owned()),
-            holds_dice: default.as_ref().is_some_and(|default| self.is_dice(default)),
+            holds: default.as_ref().map_or(Holds::Value, |default| self.held_by(default)),
         };
         let columns = columns.iter().map(|column| fold(&column.text)).collect();
         Signature { kind, parameters: parameters.map(parameter).collect(), columns, is_broken: written.is_none() }

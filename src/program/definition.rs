@@ -27,7 +27,7 @@ pub struct About {
 impl About {
     pub fn of(declaration: &Declaration) -> About {
         let Declaration { name, span, help, .. } = declaration;
-        let is_hidden = declaration.is_hidden();
+        let is_hidden = declaration.says_hidden || declaration.has_hidden_line();
         About { name: name.text.as_str().into(), name_span: name.span, span: *span, help: help.clone(), is_hidden }
     }
 }
@@ -52,7 +52,7 @@ pub enum Body {
 }
 
 /// What all the results of one table share.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct RowForm {
     pub table: Arc<str>,
     /// Folded. The heading over the keys, if there is one, comes last.
@@ -76,6 +76,8 @@ pub struct Signature {
 pub enum CallableKind {
     Table,
     Deck,
+    /// A table of one row, whose lines stay lines.
+    Text,
     Procedure,
 }
 
@@ -84,9 +86,21 @@ impl CallableKind {
         match self {
             CallableKind::Table => "table",
             CallableKind::Deck => "deck",
+            CallableKind::Text => "text",
             CallableKind::Procedure => "procedure",
         }
     }
+}
+
+/// How a name takes what it is given. Its default decides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Holds {
+    #[default]
+    Value,
+    /// Dice stay unrolled.
+    Dice,
+    /// A table stays unrolled.
+    Table,
 }
 
 #[derive(Clone, Debug)]
@@ -95,8 +109,7 @@ pub struct Parameter {
     pub name: String,
     /// As it was written, if it has one.
     pub default: Option<String>,
-    /// Whether it takes its argument unrolled.
-    pub holds_dice: bool,
+    pub holds: Holds,
 }
 
 impl Parameter {
@@ -140,8 +153,9 @@ pub struct Setting {
     pub about: About,
     /// `None` only while its file is being resolved.
     pub start: Option<Framed<Expr>>,
-    /// Whether it takes assignments unrolled.
-    pub holds_dice: bool,
+    pub holds: Holds,
+    /// Whether it lasts for one result, and not for the campaign.
+    pub is_same: bool,
 }
 
 #[derive(Debug)]

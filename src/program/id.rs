@@ -7,6 +7,9 @@ use std::sync::Arc;
 pub struct Id<T>(u32, PhantomData<fn() -> T>);
 
 impl<T> Id<T> {
+    /// Nothing has this number.
+    pub const NONE: Id<T> = Id(u32::MAX, PhantomData);
+
     pub(super) fn at(index: usize) -> Id<T> {
         Id(index as u32, PhantomData)
     }

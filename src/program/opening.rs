@@ -7,7 +7,9 @@ use super::{CallableId, Map, Module, Origin, Program};
 impl Program {
     /// The procedure that the file opens with if that rolls its tables, or else its first table or procedure.
     pub fn opening(&self, module: &Module) -> Option<CallableId> {
-        let table = module.callables().find(|&id| self.table(id).is_some());
+        let tables = || module.callables().filter(|&id| self.table(id).is_some());
+        let table =
+            tables().find(|&id| self.callables.get(id).is_some_and(|table| !table.about.is_hidden)).or(tables().next());
         // A bundled file of rules has no procedure that stands for the whole of it.
         if module.origin == Origin::Bundled {
             return table;

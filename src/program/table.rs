@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::definition::RowForm;
-use super::tree::{Expr, Text};
+use super::tree::{Expr, Text, Weighting};
 use crate::source::{Source, Span};
 use crate::syntax::key::Band;
 
@@ -38,10 +38,7 @@ pub enum Draw {
     Numbered(Numbered),
     /// A list whose rows are equally likely.
     Even,
-    /// A list, with the running totals of its weights.
-    Weighted(Vec<f64>),
-    /// A list with weights to work out at each roll, by row. The other rows weigh 1.
-    Varying(Vec<(usize, Expr)>),
+    Weighted(Weighting),
 }
 
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ecow::EcoString;
 
 use super::builtin::Builtin;
-use super::{CallableId, EffectId, StatId, VariableId};
+use super::{CallableId, EffectId, Map, StatId, VariableId};
 use crate::dice::{Dice, Formula};
 use crate::duration::Unit;
 use crate::number::{Arithmetic, Comparison, Number, Unary};
@@ -63,6 +63,9 @@ pub enum ExprKind {
         otherwise: Box<Expr>,
     },
     Call(Arc<Call>),
+    Computed(Box<Computed>),
+    /// `table(Name)`, and a table that is given to whatever holds one.
+    Table(CallableId),
     Builtin(&'static Builtin, Box<[Expr]>),
     Filter(Box<Expr>, Box<Filter>),
     /// `rows(table)`.
@@ -124,7 +127,10 @@ pub enum Trait {
 /// A roll on a table, or a run of a procedure.
 #[derive(Debug)]
 pub struct Call {
+    /// Where there is a `through`, this names nothing.
     pub callee: CallableId,
+    /// The value that holds the table.
+    pub through: Option<Box<Expr>>,
     /// In the order written.
     pub arguments: Vec<(Role, Expr)>,
     pub filter: Option<Box<Filter>>,
@@ -137,12 +143,24 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn new(callee: CallableId) -> Call {
-        Call { callee, arguments: Vec::new(), filter: None, column: None, avoids_own_row: false, is_typed: false }
+    pub const fn new(callee: CallableId) -> Call {
+        Call {
+            callee,
+            through: None,
+            arguments: Vec::new(),
+            filter: None,
+            column: None,
+            avoids_own_row: false,
+            is_typed: false,
+        }
     }
 
     fn is_bare(&self) -> bool {
-        self.arguments.is_empty() && self.filter.is_none() && self.column.is_none() && !self.avoids_own_row
+        self.through.is_none()
+            && self.arguments.is_empty()
+            && self.filter.is_none()
+            && self.column.is_none()
+            && !self.avoids_own_row
     }
 
     pub fn argument(&self, role: Role) -> Option<&Expr> {
@@ -215,6 +233,30 @@ pub enum Tested {
     Column(usize),
 }
 
+/// The weights of a list's rows, or of a choice's options.
+#[derive(Debug)]
+pub enum Weighting {
+    /// Their running totals.
+    Fixed(Vec<f64>),
+    /// Those to work out at each roll, by index. The others weigh 1.
+    Varying(Vec<(usize, Expr)>),
+}
+
+impl Weighting {
+    pub fn code(&self) -> impl Iterator<Item = &Expr> {
+        let written = if let Weighting::Varying(written) = self { &written[..] } else { &[] };
+        written.iter().map(|(_, weight)| weight)
+    }
+}
+
+/// `[{race} name]`.
+#[derive(Debug)]
+pub struct Computed {
+    pub name: Expr,
+    /// The whole roll on each table that could be meant, by its folded name.
+    pub rolls: Arc<Map<String, Expr>>,
+}
+
 pub type Text = Vec<Part>;
 
 // A big table is mostly parts.
@@ -234,7 +276,8 @@ pub enum Part {
     /// `[Name]`, or a `{ }` that holds one expression.
     Show(Expr),
     Code(Block),
-    Choice(Vec<Text>, Span),
+    /// With no weights, its options are all alike.
+    Choice(Box<[Text]>, Span, Option<Box<Weighting>>),
 }
 
 /// Words to print. Those too long to be held in place stay in their file, if they are printed as they stand there.
@@ -305,8 +348,32 @@ pub struct Apply {
 #[derive(Debug)]
 pub struct Place {
     pub root: Root,
-    /// The positions that lead from a list to the item meant, as in `xs[2]`.
-    pub path: Vec<Expr>,
+    /// What leads from there to the part meant, as in `gems[2].value`.
+    pub path: Vec<Access<Expr, Field>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Access<P, F> {
+    Position(P),
+    /// A column, or a stat if it turns out to be asked of creatures.
+    Field(F),
+}
+
+impl Place {
+    pub fn positions(&self) -> impl Iterator<Item = &Expr> {
+        self.path
+            .iter()
+            .filter_map(|access| if let Access::Position(position) = access { Some(position) } else { None })
+    }
+
+    /// The stats that it may change.
+    pub fn stats(&self) -> impl Iterator<Item = StatId> {
+        let own = if let Root::Stat(_, stat) | Root::Base(_, stat) = self.root { Some(stat) } else { None };
+        own.into_iter().chain(self.path.iter().filter_map(|access| match access {
+            Access::Field(Field { of_creature: Some(Trait::Stat(stat)), .. }) => Some(*stat),
+            _ => None,
+        }))
+    }
 }
 
 #[derive(Debug)]
@@ -370,7 +437,7 @@ impl Part {
     pub fn span(&self) -> Option<Span> {
         match self {
             Part::Roll { dice, .. } => Some(dice.span),
-            Part::Show(Expr { span, .. }) | Part::Choice(_, span) => Some(*span),
+            Part::Show(Expr { span, .. }) | Part::Choice(_, span, _) => Some(*span),
             _ => None,
         }
     }

@@ -44,7 +44,9 @@ impl<'t> Node<'t> {
     pub fn acts(self) -> bool {
         use StatementKind as K;
         match self {
-            Node::Statement(Statement { kind: K::Assign(place, ..), .. }) => !matches!(place.root, Root::Local(_)),
+            Node::Statement(Statement { kind: K::Assign(place, ..), .. }) => {
+                !matches!(place.root, Root::Local(_)) || place.stats().next().is_some()
+            }
             Node::Statement(Statement { kind, .. }) => {
                 !matches!(kind, K::Show(_) | K::Run(_) | K::Return(_) | K::If(..) | K::For(..) | K::While(..))
             }
@@ -64,7 +66,10 @@ impl<'t> Node<'t> {
             Node::Part(Part::Roll { dice, .. }) => exprs([&**dice], visit),
             Node::Part(Part::Show(expr)) => exprs([expr], visit),
             Node::Part(Part::Code(block)) => statements(block, visit),
-            Node::Part(Part::Choice(options, _)) => parts(options.iter().flatten(), visit),
+            Node::Part(Part::Choice(options, _, weighting)) => {
+                exprs(weighting.iter().flat_map(|weighting| weighting.code()), visit);
+                parts(options.iter().flatten(), visit);
+            }
             Node::Statement(statement) => inside_statement(statement, visit),
             Node::Expr(expr) => inside_expr(expr, visit),
         }
@@ -90,8 +95,8 @@ fn inside_callable<'t>(callable: &'t Callable, visit: Visit<'_, 't>) {
         Body::Table(table) => {
             match &table.draw {
                 Draw::Numbered(numbered) => exprs([&numbered.roll], visit),
-                Draw::Varying(weights) => exprs(weights.iter().map(|(_, weight)| weight), visit),
-                Draw::Even | Draw::Weighted(_) => {}
+                Draw::Weighted(weighting) => exprs(weighting.code(), visit),
+                Draw::Even => {}
             }
             table.cells.iter().map(Node::Cell).for_each(visit);
         }
@@ -112,7 +117,7 @@ fn inside_statement<'t>(statement: &'t Statement, visit: Visit<'_, 't>) {
         K::Show(expr) | K::Run(expr) => exprs([expr], visit),
         K::Assign(place, _, value) => {
             let owner = if let Root::Stat(owner, _) | Root::Base(owner, _) = &place.root { Some(owner) } else { None };
-            exprs(owner.into_iter().chain(&place.path).chain([value]), visit);
+            exprs(owner.into_iter().chain(place.positions()).chain([value]), visit);
         }
         K::Return(value) => exprs(value, visit),
         K::If(branches, otherwise) => {
@@ -138,7 +143,8 @@ fn inside_expr<'t>(expr: &'t Expr, visit: Visit<'_, 't>) {
     let filtering = |filter: &'t Filter| filter.fixed.iter().map(|(_, part)| part).chain([&filter.condition]);
     match &expr.kind {
         K::Number(_) | K::Truth(_) | K::Literal(_) | K::Dice(_) | K::Local(_) | K::Variable(_) | K::Given(_) => {}
-        K::ShuffleDeck(_) | K::Remaining(_) => {}
+        K::ShuffleDeck(_) | K::Remaining(_) | K::Table(_) => {}
+        K::Computed(computed) => exprs([&computed.name].into_iter().chain(computed.rolls.values()), visit),
         K::Text(text) => parts(text, visit),
         K::List(items) => exprs(items, visit),
         K::Builtin(_, arguments) => exprs(arguments, visit),
@@ -151,6 +157,7 @@ fn inside_expr<'t>(expr: &'t Expr, visit: Visit<'_, 't>) {
         K::Arithmetic(_, left, right) | K::Compare(_, left, right) => exprs([&**left, right], visit),
         K::Either { condition, then, otherwise } => exprs([&**condition, then, otherwise], visit),
         K::Call(call) | K::Rows(call) => {
+            exprs(call.through.as_deref(), visit);
             exprs(
                 call.arguments
                     .iter()

@@ -75,12 +75,14 @@ pub struct Declaration {
     pub span: Span,
     /// The comment just above it.
     pub help: String,
+    /// Whether its first word is `hidden`.
+    pub says_hidden: bool,
     pub kind: DeclarationKind,
 }
 
 impl Declaration {
     /// Whether it has a `hidden` line. A procedure's is its first statement.
-    pub fn is_hidden(&self) -> bool {
+    pub fn has_hidden_line(&self) -> bool {
         let is_the_word = |node: &Node| matches!(&node.kind, NodeKind::Name(name) if Keyword::named(&name.text) == Some(Keyword::Hidden));
         match &self.kind {
             DeclarationKind::Procedure { body, .. } => body.first().is_some_and(is_the_word),
@@ -98,7 +100,14 @@ pub enum DeclarationKind {
         parameters: Option<Vec<Parameter>>,
         body: Block,
     },
-    Variable(Node),
+    Text {
+        parameters: Option<Vec<Parameter>>,
+        body: Node,
+    },
+    Variable {
+        start: Node,
+        is_same: bool,
+    },
     Stat(Node),
     Effect(Effect),
     Test(Block),
@@ -227,6 +236,8 @@ pub enum NodeKind {
     ProseRoll(Box<Node>),
     Code(Block),
     Choice(Vec<Node>),
+    /// An option of a choice, and its weight.
+    Weighted(Box<Node>, Box<Node>),
     Mention(Box<Mention>),
     /// In text, a `[Name]` that is nothing more. The name is at the node's span.
     BareMention,
@@ -290,6 +301,8 @@ pub struct Mention {
     pub unique: bool,
     /// It may start with a file's name, or end in a column's.
     pub title: Name,
+    /// The title as text, if it has code in it.
+    pub pattern: Option<Node>,
     pub arguments: Vec<Argument>,
     pub column: Option<Name>,
     pub bonus: Option<Node>,
@@ -302,7 +315,7 @@ impl Mention {
     /// Just `[title]`.
     pub fn of(title: Name) -> Mention {
         let (count, column, bonus, condition, link) = (None, None, None, None, None);
-        Mention { count, unique: false, title, arguments: Vec::new(), column, bonus, condition, link }
+        Mention { count, unique: false, title, pattern: None, arguments: Vec::new(), column, bonus, condition, link }
     }
 }
 

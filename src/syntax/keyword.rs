@@ -55,6 +55,8 @@ keywords! {
         Deck "deck" like "deck Name": "Starts a table whose rows stay out once they are drawn.",
         Procedure "proc" like "proc light_torch(tries = 3)": "Starts a procedure: steps to follow, down to `end`.",
         Variable "var" like "var torches = 6": "A value that lasts for the campaign.",
+        Text "text" like "text Stranger": "Starts one result, written as it prints, down to `end`.",
+        Same "same" like "same hero = Name": "A value that every table shares, and that lasts for one result.",
         Stat "stat" like "stat speed = 30": "Something that every creature has, and its default.",
         Effect "effect" like "effect soaked stacks each": "Starts something that can be applied to a creature.",
         Test "test" like "test \"what it shows\"": "Starts a check, which `tumble test` runs.",

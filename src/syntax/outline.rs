@@ -7,7 +7,8 @@ pub use super::keyword::Keyword;
 use super::keyword::Position;
 use crate::source;
 
-/// The kind and name of the declaration that a trimmed `line` starts. A deck is a kind of table.
+/// The kind and name of the declaration that a trimmed `line` starts. A deck or a text is a kind of table, and a
+/// `same` a kind of variable.
 pub fn head(line: &str) -> Option<(Keyword, &str)> {
     declared(grammar::read(Rule::declares, starting(line, Position::Declaration)?)?)
 }
@@ -32,11 +33,22 @@ pub fn declared_names(text: &str) -> Vec<(Keyword, String)> {
 
 /// Its first word spares the grammar nearly every other line.
 fn starting(line: &str, position: Position) -> Option<&str> {
-    (Keyword::leading(line)?.position() == position).then_some(line)
+    (keyword(line)?.position() == position).then_some(line)
 }
 
 fn declared(declares: Pair<'_, Rule>) -> Option<(Keyword, &str)> {
     let name = source::trim(declares.clone().into_inner().next()?.as_str());
-    let keyword = Keyword::leading(declares.as_str())?;
-    Some((if keyword == Keyword::Deck { Keyword::Table } else { keyword }, name))
+    Some(match keyword(declares.as_str())? {
+        Keyword::Deck | Keyword::Text => (Keyword::Table, name),
+        Keyword::Same => (Keyword::Variable, name),
+        keyword => (keyword, name),
+    })
+}
+
+/// The keyword that a line starts with, after any `hidden`.
+pub fn keyword(line: &str) -> Option<Keyword> {
+    match Keyword::leading(line)? {
+        Keyword::Hidden => Keyword::leading(source::trim(&line[Keyword::Hidden.spelling().len()..])),
+        keyword => Some(keyword),
+    }
 }

@@ -157,6 +157,6 @@ impl Rule {
     pub fn is_block(self) -> bool {
         use Rule as R;
         matches!(self, R::table | R::procedure | R::effect | R::handler | R::conditional | R::for_each | R::while_loop)
-            || self == R::broken_block
+            || matches!(self, R::text_block | R::broken_block)
     }
 }

@@ -31,13 +31,21 @@ impl Node {
             | K::Or(left, right)
             | K::In(left, right)
             | K::Where(left, right)
+            | K::Weighted(left, right)
             | K::Assign { place: left, value: right, .. } => [&**left, right].into_iter().for_each(visit),
             K::Dice(dice) => dice.for_each(visit),
             K::Call { arguments, .. } => arguments.iter().map(|argument| &argument.value).for_each(visit),
             K::Either { condition, then, otherwise } => [&**condition, then, otherwise].into_iter().for_each(visit),
             K::Mention(mention) => {
                 let arguments = mention.arguments.iter().map(|argument| &argument.value);
-                mention.count.iter().chain(arguments).chain(&mention.bonus).chain(&mention.condition).for_each(visit);
+                mention
+                    .count
+                    .iter()
+                    .chain(&mention.pattern)
+                    .chain(arguments)
+                    .chain(&mention.bonus)
+                    .chain(&mention.condition)
+                    .for_each(visit);
             }
             K::If { branches, otherwise } => {
                 let branches = branches.iter().flat_map(|(condition, body)| std::iter::once(condition).chain(body));

@@ -22,6 +22,21 @@ impl World {
         self.creatures.iter().map(of_creature).chain(decks).sum::<usize>() + self.variables.values().count()
     }
 
+    /// Whether any variable or stat holds a table as a value.
+    pub fn holds_a_table(&self) -> bool {
+        fn holds(value: &Value, seen: &mut Map<usize, ()>) -> bool {
+            let items = match value {
+                Value::List(list) => list.items(),
+                Value::Rolled(rolled) => rolled.cells.items(),
+                other => return matches!(other, Value::Table(..)),
+            };
+            value.address().is_some_and(|address| seen.insert(address, ()).is_none())
+                && items.iter().any(|item| holds(item, seen))
+        }
+        let (stats, mut seen) = (self.creatures.iter().flat_map(|creature| creature.stats.values()), Map::default());
+        stats.chain(self.variables.values()).any(|value| holds(value, &mut seen))
+    }
+
     /// Roughly the memory that it takes.
     pub fn bytes(&self) -> usize {
         let mut seen = Map::default();

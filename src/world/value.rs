@@ -8,6 +8,7 @@ use crate::dice::{Formula, Unrolled};
 use crate::duration::Duration;
 use crate::limits;
 use crate::number::Number;
+use crate::program::CallableId;
 use crate::program::definition::RowForm;
 use crate::program::joining::{self, Piece};
 
@@ -28,6 +29,8 @@ pub enum Value {
     Duration(Duration),
     Rolled(Arc<Rolled>),
     Creature(CreatureId),
+    /// A table that is rolled at each use, and its name.
+    Table(CallableId, Arc<RowForm>),
 }
 
 /// The result of a roll on a table. It stands alone, so editing the table does not change it.
@@ -120,6 +123,7 @@ impl Value {
             Value::Dice(formula) => text.push_str(&formula.to_string()),
             Value::Duration(duration) => duration.write_to(text, world.round_seconds),
             Value::Rolled(rolled) => text.push_str(rolled.text()),
+            Value::Table(_, form) => text.push_str(&form.table),
             Value::Creature(id) => text.push_str(&world.creature(*id).name),
         }
     }
@@ -147,6 +151,7 @@ impl Value {
             Value::Dice(_) => format!("the dice {text}"),
             Value::Duration(_) => format!("a time ({text})"),
             Value::Rolled(rolled) => format!("a result from {} (\"{text}\")", rolled.form.table),
+            Value::Table(..) => format!("the table {text}"),
             Value::Creature(_) => format!("a creature ({text})"),
         }
     }
@@ -172,6 +177,18 @@ impl Rolled {
                 joining::joined(&cells.iter().map(words).collect::<Vec<_>>(), &self.form.headings).into()
             }),
         }
+    }
+
+    /// Puts `value` in a column, and joins the text again.
+    pub fn set(&mut self, column: usize, value: Value, world: &World) -> Fallible<()> {
+        let old = self.text().clone();
+        self.cells.replace(column, value)?;
+        let (cells, form) = (self.cells.items(), &self.form);
+        // A campaign of version 1 did not keep the headings. The column over the keys does not print.
+        let headings = if form.headings.is_empty() { &form.columns[..] } else { &form.headings };
+        let words: Vec<String> = cells.iter().take(headings.len()).map(|cell| cell.to_text(world)).collect();
+        self.text = old.reworded(joining::joined(&words, headings).into()).into();
+        Ok(())
     }
 
     pub fn field(&self, folded: &str) -> Option<Value> {

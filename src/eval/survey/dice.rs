@@ -35,7 +35,8 @@ fn is_plain(expr: &Expr) -> bool {
 impl<'a> Machine<'a> {
     /// The expression with its dice unrolled, if it is a sum of dice and numbers.
     fn as_sum(&mut self, expr: &'a Expr) -> Fallible<Option<Value>> {
-        if !is_plain(expr) {
+        let may_roll_a_table = !expr.is_whole && self.survey.as_ref().is_some_and(|survey| survey.plan.holds_tables);
+        if !is_plain(expr) || may_roll_a_table {
             return Ok(None);
         }
         // Only a look at its value tells whether a name holds a number.
@@ -73,7 +74,7 @@ impl<'a> Machine<'a> {
     }
 
     fn settle_at_once(&mut self, value: Value) -> Fallible<Value> {
-        let Value::Dice(formula) = value else { return Ok(value) };
+        let Value::Dice(formula) = value else { return self.settle(value) };
         self.decide(|machine| Ok(machine.distribution(&formula)?.into())).map(Value::Number)
     }
 

@@ -14,6 +14,7 @@ use crate::diagnostic::{At, Diagnostic, Fallible, Kind};
 use crate::dice::{Branches, Distribution};
 use crate::number::Number;
 use crate::program::Program;
+use crate::program::definition::CallableKind;
 use crate::program::tree::{Block, Call, Expr, ExprKind, Framed, Statement, StatementKind};
 use crate::world::{Value, World};
 
@@ -66,7 +67,9 @@ fn last_expression(command: &[Statement]) -> Option<&Expr> {
 /// The roll on a table that a command ends with, if it is for whole rows.
 pub fn last_roll<'a>(program: &Program, command: &'a [Statement]) -> Option<&'a Call> {
     let ExprKind::Call(call) = &last_expression(command)?.kind else { return None };
-    (call.column.is_none() && !program.callables.get(call.callee)?.is_procedure()).then_some(call)
+    (call.column.is_none()
+        && matches!(program.callables.get(call.callee)?.signature.kind, CallableKind::Table | CallableKind::Deck))
+    .then_some(call)
 }
 
 impl<'a> Machine<'a> {

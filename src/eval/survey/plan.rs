@@ -15,6 +15,8 @@ pub struct Plan {
     idle: Set<Address>,
     /// The name of every field that is read. `None` if any might be.
     fields: Option<Set<String>>,
+    /// Whether any value may be a table.
+    pub(super) holds_tables: bool,
 }
 
 /// Where a piece is in memory, and its size, since its first field may be in the same place.
@@ -31,9 +33,13 @@ impl Plan {
         let is_one_roll = last_roll(program, &question.code).is_some_and(|call| call.argument(Role::Count).is_none());
         if is_one_roll && before.is_none() && question.code.len() == 1 {
             // The row will not be run, so there is next to nothing to leave out.
-            return Plan::default();
+            return Plan { holds_tables: true, ..Plan::default() };
         }
         let reach = Reach::of(inputs);
+        if reach.holds_tables || inputs.world.holds_a_table() {
+            // Reading any name may then roll a table.
+            return Plan { holds_tables: true, ..Plan::default() };
+        }
         let mut marker = Marker { program, reach: &reach, idle: Set::default(), frame: Frame::default() };
         for callable in reach.callers.keys().filter_map(|&id| program.callables.get(id)) {
             match &callable.body {
@@ -56,7 +62,7 @@ impl Plan {
                 marker.block(&question.code[..question.code.len() - 1]);
             });
         }
-        Plan { idle: marker.idle, fields: reach.fields }
+        Plan { idle: marker.idle, fields: reach.fields, holds_tables: false }
     }
 
     /// Whether any code is passed over.
@@ -115,7 +121,7 @@ impl Marker<'_> {
         let is_table = |id| self.program.callables.get(id).is_some_and(|callee| !callee.is_procedure());
         let matters = |node: Node| match node {
             Node::Statement(Statement { kind: StatementKind::Return(_), .. }) => true,
-            _ if let Some(slot) = assigned(node) => self.frame.needed.contains(&slot),
+            _ if let Some(slot) = assigned(node) => self.frame.needed.contains(&slot) || self.reach.acts(node),
             _ if self.frame.is_command && node.call().is_some_and(|call| is_table(call.callee)) => true,
             _ => self.reach.acts(node),
         };
@@ -145,7 +151,13 @@ impl Marker<'_> {
             match part {
                 _ if self.set_aside(part, Node::Part(part)) => {}
                 Part::Code(block) => self.block(block),
-                Part::Choice(options, _) => options.iter().for_each(|option| self.text(option)),
+                Part::Choice(options, _, weighting) => {
+                    options.iter().for_each(|option| self.text(option));
+                    weighting
+                        .iter()
+                        .flat_map(|weighting| weighting.code())
+                        .for_each(|weight| self.need(Node::Expr(weight)));
+                }
                 _ => self.need(Node::Part(part)),
             }
         }

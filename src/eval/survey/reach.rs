@@ -8,7 +8,7 @@ use super::Inputs;
 use crate::number::{Arithmetic, Number};
 use crate::program::builtin::{Builtin, Purity};
 use crate::program::definition::{CallableKind, Effect, Setting};
-use crate::program::tree::{Expr, ExprKind, Field, Given, Place, Root, Statement, StatementKind, Tested, Trait};
+use crate::program::tree::{Expr, ExprKind, Field, Given, Root, Statement, StatementKind, Tested, Trait};
 use crate::program::walk::Node;
 use crate::program::{CallableId, EffectId, Item, Map, Program, StatId};
 use crate::world::World;
@@ -33,6 +33,7 @@ pub struct Reach<'a> {
     /// Whether an effect's `says` or `modifies` may act, so that reading a stat or wording an effect may.
     has_active_effects: bool,
     has_answers: bool,
+    pub holds_tables: bool,
 }
 
 impl<'a> Reach<'a> {
@@ -43,6 +44,7 @@ impl<'a> Reach<'a> {
             program,
             world: inputs.world,
             has_active_effects: false,
+            holds_tables: false,
             callers: Map::default(),
             acting: Set::default(),
             effects: present.map(|&effect| (effect, ())).collect(),
@@ -98,10 +100,17 @@ impl<'a> Reach<'a> {
             Node::Statement(Statement { kind: StatementKind::Apply(apply), .. }) => {
                 self.effects.insert(apply.dose.effect, ());
             }
+            // The variable that leads to a creature is read, though it is not changed.
+            Node::Statement(Statement { kind: StatementKind::Assign(place, ..), .. })
+                if place.stats().next().is_some() =>
+            {
+                self.read.extend(if let Root::Variable(id) = place.root { Some(Item::Variable(id)) } else { None });
+            }
             Node::Expr(expr) => match &expr.kind {
                 ExprKind::Call(call) | ExprKind::Rows(call) => {
                     self.callers.entry(call.callee).or_default().extend(caller);
                 }
+                ExprKind::Table(_) => self.holds_tables = true,
                 ExprKind::Field(_, field) => self.read_field(field),
                 ExprKind::Filter(_, filter) => {
                     for (_, tested) in &filter.bound {
@@ -150,13 +159,14 @@ impl<'a> Reach<'a> {
     pub fn acts(&self, node: Node) -> bool {
         match node {
             Node::Statement(statement) => match &statement.kind {
-                StatementKind::Assign(Place { root: Root::Variable(id), .. }, ..) => {
-                    self.read.contains(&Item::Variable(*id))
-                }
-                StatementKind::Assign(Place { root: Root::Stat(_, id) | Root::Base(_, id), .. }, ..) => {
-                    self.is_noticed(Item::Stat(*id))
-                        || self.effects().any(|effect| effect.drains.contains(id))
-                        || self.fixes_stat(*id)
+                StatementKind::Assign(place, ..) => {
+                    let is_drained = |id| self.effects().any(|effect| effect.drains.contains(&id));
+                    place.stats().any(|id| self.is_noticed(Item::Stat(id)) || is_drained(id) || self.fixes_stat(id))
+                        || match place.root {
+                            Root::Variable(id) => self.read.contains(&Item::Variable(id)),
+                            Root::Given(_) | Root::Amount => true,
+                            Root::Local(_) | Root::Stat(..) | Root::Base(..) => false,
+                        }
                 }
                 StatementKind::Apply(apply) => self.is_felt(apply.dose.effect),
                 StatementKind::Remove(doses, _) => doses.iter().any(|dose| self.is_felt(dose.effect)),

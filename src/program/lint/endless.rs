@@ -151,7 +151,7 @@ impl Goals {
 
     fn node(&mut self, node: Node) -> Need {
         let (first, rest) = match node {
-            Node::Part(Part::Choice(options, _)) => {
+            Node::Part(Part::Choice(options, ..)) => {
                 return self.any(options, |goals, option| goals.each(option.iter().map(Node::Part)));
             }
             Node::Statement(Statement { kind: StatementKind::If(branches, otherwise), .. }) => {
@@ -168,6 +168,9 @@ impl Goals {
                 kind: ExprKind::And(first, _) | ExprKind::Or(first, _) | ExprKind::Filter(first, _),
                 ..
             }) => (&**first, None),
+            Node::Expr(Expr { kind: ExprKind::Computed(computed), .. }) => {
+                (&computed.name, self.any(computed.rolls.values(), |goals, roll| goals.node(Node::Expr(roll))))
+            }
             Node::Expr(Expr { kind: ExprKind::Call(call), span, .. }) => return self.call(call, *span),
             Node::Expr(Expr { kind: ExprKind::Rows(_), .. }) => return None,
             _ => {

@@ -90,7 +90,7 @@ impl<'a> Procedures<'a> {
         text.iter().all(|part| match part {
             Part::Prose(prose) => prose.trim().is_empty(),
             Part::Show(value) => self.gives_nothing(value),
-            Part::Choice(options, _) => options.iter().all(|option| self.is_blank_text(option)),
+            Part::Choice(options, ..) => options.iter().all(|option| self.is_blank_text(option)),
             Part::Code(_) => !Node::Part(part).contains(&|node| prints(node) || may_say(node)),
             Part::Article { .. } | Part::Roll { .. } => false,
         })

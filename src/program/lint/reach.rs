@@ -7,7 +7,7 @@ use crate::limits::SharedBudget;
 use crate::number::Number;
 use crate::program::definition::Callable;
 use crate::program::table::{Draw, Numbered, Table};
-use crate::program::tree::{Call, Expr, ExprKind, Role};
+use crate::program::tree::{Call, Expr, ExprKind, Role, Weighting};
 use crate::program::walk::Node;
 use crate::program::{CallableId, Map, Program};
 
@@ -29,6 +29,11 @@ impl<'a> Reach<'a> {
             let tests = module.tests.iter().flat_map(|test| &test.body.code).map(Node::Statement);
             for code in program.code_of(module).chain(tests) {
                 code.walk(&mut |node| {
+                    looked_up.extend(if let Node::Expr(Expr { kind: ExprKind::Table(id), .. }) = node {
+                        Some((*id, ()))
+                    } else {
+                        None
+                    });
                     let reads_all = matches!(node, Node::Expr(Expr { kind: ExprKind::Rows(_), .. }));
                     looked_up
                         .extend(node.call().filter(|call| reads_all || is_aimed(call)).map(|call| (call.callee, ())));
@@ -68,10 +73,10 @@ fn reached(table: &Table, budget: &SharedBudget) -> Vec<usize> {
     let all = 0..table.rows.len();
     match &table.draw {
         Draw::Numbered(numbered) => landed_on(numbered, budget).unwrap_or_else(|| all.collect()),
-        Draw::Weighted(totals) => all
+        Draw::Weighted(Weighting::Fixed(totals)) => all
             .filter(|&row| totals.get(row) > row.checked_sub(1).map_or(Some(&0.0), |above| totals.get(above)))
             .collect(),
-        Draw::Even | Draw::Varying(_) => all.collect(),
+        Draw::Even | Draw::Weighted(_) => all.collect(),
     }
 }
 

@@ -6,6 +6,7 @@ use crate::name::fold;
 use crate::program::resolve::notes::{Naming, Reference};
 use crate::program::tree::Given;
 use crate::program::{Item, Map, Program, Space};
+use crate::source::Span;
 
 type Set<T> = indexmap::IndexSet<T, foldhash::fast::FixedState>;
 
@@ -87,6 +88,18 @@ impl Names {
             names.qualifiers.extend(shadowed.map(|module| (item, format!("{}.", module.alias))));
         }
         pack.parts.iter().flat_map(|part| pack.references(part)).try_for_each(|used| names.allow(pack, used))?;
+        let has_lost_its_name = |&(item, _): &(Item, Span)| {
+            let name = pack.program.about(item).map(|about| (Space::Value, fold(&about.name)));
+            names.prefixes.contains_key(&item)
+                || name.and_then(|name| claimed.get(&name)).is_some_and(|other| *other != item)
+        };
+        if let Some((item, span)) =
+            pack.parts.iter().flat_map(|part| part.notes.computed.iter().copied()).find(has_lost_its_name)
+        {
+            let name = pack.program.about(item).map_or("", |about| &about.name);
+            let message = format!("`{name}` is in two files, and this finds one of them by its name.");
+            return Err(Diagnostic::new(message).at(span).help("Rename the other."));
+        }
         Ok(names)
     }
 

@@ -1,10 +1,12 @@
 //! Resolves calls of built-in functions.
 
+use std::sync::Arc;
+
 use super::Resolver;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::program::CallableId;
 use crate::program::builtin::{Builtin, Form};
-use crate::program::definition::CallableKind;
+use crate::program::definition::{CallableKind, Holds};
 use crate::program::tree::{Expr, ExprKind};
 use crate::syntax::ast::{Argument, Name, NodeKind};
 
@@ -32,11 +34,28 @@ impl Resolver<'_> {
         Ok(match function.form {
             Form::Unary(operator) if values.len() == 1 => ExprKind::Unary(operator, self.boxed(first)),
             Form::Dice => ExprKind::Unrolled(self.boxed(first)),
-            Form::Rows => match self.expression(first).kind {
-                ExprKind::Call(call) => {
-                    self.require_table(call.callee, "`rows`", first.span)?;
+            Form::Table => match self.value_for(Holds::Table, first).kind {
+                table @ (ExprKind::Table(_) | ExprKind::Either { .. }) => table,
+                ExprKind::List(broken) if broken.is_empty() && !self.mistakes.is_empty() => ExprKind::List(broken),
+                _ => return Err(misuse("`table` needs the name of a table, and nothing more.".to_owned())),
+            },
+            Form::Rows => match self.expression(first) {
+                Expr { kind: ExprKind::Call(call), .. } => {
+                    call.through
+                        .is_none()
+                        .then(|| self.require_table(call.callee, "`rows`", first.span))
+                        .transpose()?;
                     ExprKind::Rows(call)
                 }
+                held @ Expr {
+                    kind:
+                        ExprKind::Local(_)
+                        | ExprKind::Variable(_)
+                        | ExprKind::Field(..)
+                        | ExprKind::Index(..)
+                        | ExprKind::Table(_),
+                    ..
+                } => ExprKind::Rows(Arc::new(self.call_through(held, &[])?)),
                 _ => return Err(misuse("`rows` needs the name of a table.".to_owned())),
             },
             Form::Remaining => {
@@ -60,7 +79,7 @@ impl Resolver<'_> {
                 let stats = named.iter().filter_map(|argument| {
                     let stat = self.stat(argument.name.as_ref()?);
                     let stat = self.attempt(stat)?;
-                    Some((stat, self.value_for(self.stat_holds_dice(stat), &argument.value)))
+                    Some((stat, self.value_for(self.stat_holds(stat), &argument.value)))
                 });
                 ExprKind::NewCreature(name, stats.collect())
             }
@@ -88,7 +107,8 @@ impl Resolver<'_> {
                 ExprKind::ShuffleDeck(deck)
             }
             (Form::OfList, [Expr { kind: ExprKind::Call(call), span, .. }])
-                if call.arguments.is_empty() && !self.callable(call.callee)?.is_procedure() =>
+                if call.arguments.is_empty()
+                    && self.callable(call.callee).is_ok_and(|callee| !callee.is_procedure()) =>
             {
                 return Err(Diagnostic::new("This is a table, not a list or a deck.")
                     .at(*span)

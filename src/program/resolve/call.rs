@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use ecow::EcoString;
+
 use super::notes::Naming;
 use super::{Resolver, Within};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::{self, fold};
-use crate::program::definition::Callable;
+use crate::program::definition::{Callable, Holds};
 use crate::program::tree::{Call, Expr, ExprKind, Field, Given, Role};
 use crate::program::walk::Node;
 use crate::program::{CallableId, Item, Space};
@@ -21,6 +23,10 @@ impl<'a> Resolver<'a> {
         name: &Name,
         arguments: &[Argument],
     ) -> Fallible<ExprKind> {
+        if file.is_none() && self.means_held_table(name, true) {
+            let holder = Expr::new(self.name(name)?, name.span);
+            return Ok(ExprKind::Call(Arc::new(self.call_through(holder, arguments)?)));
+        }
         let found = match file {
             Some(file) => self.in_named_file(file, &name.text)?,
             None => self.callee(name)?,
@@ -45,7 +51,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn mention(&mut self, mention: &Mention, span: Span) -> Fallible<ExprKind> {
+    /// `title` is the mention's own, or one that fits its pattern.
+    pub(super) fn mention(&mut self, mention: &Mention, title: &Name, span: Span) -> Fallible<ExprKind> {
         // A name such as "Planet X ruins" only looks as though it starts with a count.
         let whole = || Name::of(self.source.slice(span.to(mention.title.span)), self.source);
         let (count, (mut call, column)) = match &mention.count {
@@ -56,23 +63,37 @@ impl<'a> Resolver<'a> {
                 self.note_call(&call, None, &whole);
                 (None, (call, None))
             }
-            count => (count.as_ref(), self.title(&mention.title).map_err(|mistake| self.or_code(mistake, span))?),
+            count if mention.pattern.is_some() => (count.as_ref(), self.unnoted(|resolver| resolver.title(title))?),
+            count if self.means_held_table(title, count.is_some() || mention.bonus.is_some()) => {
+                let holder = Expr::new(self.name(title)?, title.span);
+                (count.as_ref(), (self.call_through(holder, &mention.arguments)?, None))
+            }
+            None if fold(&title.text) == "nothing" && span == title.span && matches!(self.callee(title), Ok(None)) => {
+                return Ok(ExprKind::Literal(EcoString::new()));
+            }
+            count => (count.as_ref(), self.title(title).map_err(|mistake| self.or_code(mistake, span))?),
         };
         if let Some(count) = count {
             call.arguments.push((Role::Count, self.expression(count)));
             call.arguments.extend(mention.unique.then_some((Role::Unique, Expr::new(ExprKind::Truth(true), span))));
         }
-        let mut call = self.call(call, &mention.title, &mention.arguments)?;
+        let mut call = if call.through.is_some() { call } else { self.call(call, title, &mention.arguments)? };
         if let Some(bonus) = &mention.bonus {
             let bonus = self.expression(bonus);
             call.arguments.push((Role::Plus, bonus));
         }
-        self.check_roles(&call, &mention.title)?;
+        self.check_roles(&call, title)?;
         if let Some(condition) = &mention.condition {
             self.require_table(call.callee, "`where`", condition.span)?;
             call.filter = Some(Box::new(self.table_filter(call.callee, condition)?));
         }
         let Some(column) = column.or_else(|| mention.column.clone()) else { return Ok(ExprKind::Call(Arc::new(call))) };
+        if call.through.is_some() {
+            return Ok(ExprKind::Field(
+                Box::new(Expr::new(ExprKind::Call(Arc::new(call)), span)),
+                Box::new(self.field(&column)?),
+            ));
+        }
         let callee = self.callable(call.callee)?;
         let folded = fold(&column.text);
         let is_own_field = matches!(&*folded, "roll" | "text") && !callee.signature.columns.contains(&folded);
@@ -218,6 +239,10 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn require_table(&self, id: CallableId, what: &str, span: Span) -> Fallible<()> {
+        if id == CallableId::NONE {
+            let help = "Write `rows(...)` round it, and use `where` on that list.";
+            return Err(Diagnostic::new(format!("{what} needs to know which table this is.")).at(span).help(help));
+        }
         let callee = self.callable(id)?;
         if callee.is_procedure() {
             return Err(Diagnostic::new(format!(
@@ -268,8 +293,8 @@ impl<'a> Resolver<'a> {
                 call.arguments.remove(index);
                 passed_on -= 1;
             }
-            let holds_dice = matches!(role, Role::Parameter(slot) if parameters[slot].holds_dice);
-            call.arguments.push((role, self.value_for(holds_dice, &argument.value)));
+            let holds = if let Role::Parameter(slot) = role { parameters[slot].holds } else { Holds::Value };
+            call.arguments.push((role, self.value_for(holds, &argument.value)));
         }
         let is_missing =
             |&slot: &usize| parameters[slot].default.is_none() && call.argument(Role::Parameter(slot)).is_none();
@@ -296,7 +321,7 @@ impl<'a> Resolver<'a> {
                     .at(value.span)
                     .help("Take one out."));
             }
-            if role.is_for_tables_only() {
+            if role.is_for_tables_only() && call.through.is_none() {
                 self.require_table(call.callee, "This", value.span)?;
             }
         }

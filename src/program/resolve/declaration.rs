@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use super::{Local, Resolver, Within};
 use crate::diagnostic::Diagnostic;
-use crate::dice::Weights;
 use crate::number::Unary;
 use crate::program::declare::Declared;
-use crate::program::definition::{About, Body, Callable, Effect, Parameter, RowForm, Setting, Signature, Test, Tick};
+use crate::program::definition::{
+    About, Body, Callable, Effect, Holds, Parameter, RowForm, Setting, Signature, Test, Tick,
+};
 use crate::program::scope::Scope;
 use crate::program::table::{Cell, Draw, Row, Table};
 use crate::program::tree::{AMOUNT, Expr, ExprKind, Framed, Part};
 use crate::program::{CallableId, EffectId, Item, Program, StatId, Variable, VariableId, numbering};
-use crate::source::{FileId, Source, Span};
+use crate::source::{FileId, Source};
 use crate::syntax::ast::{self, Declaration, DeclarationKind, Node, Trigger};
 
 pub(super) enum Resolved {
@@ -65,7 +66,7 @@ impl Resolver<'_> {
         item: Option<Item>,
         source: &Arc<Source>,
     ) -> Option<Resolved> {
-        let about = About::of(&declaration);
+        let (about, has_hidden_line) = (About::of(&declaration), declaration.has_hidden_line());
         Some(match (item, declaration.kind) {
             (Some(Item::Callable(id)), DeclarationKind::Table(mut table)) => {
                 let signature = self.program.callables.get(id)?.signature.clone();
@@ -74,15 +75,37 @@ impl Resolver<'_> {
                 let body = Body::Table(table);
                 Resolved::Callable(id, Box::new(Callable { about, signature, defaults, slots: self.next_slot, body }))
             }
+            (Some(Item::Callable(id)), DeclarationKind::Text { parameters, body }) => {
+                let signature = self.program.callables.get(id)?.signature.clone();
+                let defaults = self.parameters(parameters, &signature);
+                self.within = Within::Row(id);
+                let cells = vec![self.forgiving(signature.is_broken, |resolver| resolver.cell(&body))];
+                let form =
+                    Arc::new(RowForm { table: about.name.clone(), columns: Arc::default(), headings: Vec::new() });
+                let (rows, keeps_state) = (vec![Row { span: body.span, first_cell: 0 }], self.next_slot > 0);
+                let table = Table {
+                    source: source.clone(),
+                    draw: Draw::Even,
+                    form,
+                    rows,
+                    cells,
+                    keeps_state,
+                    shares_locals: false,
+                };
+                Resolved::Callable(
+                    id,
+                    Box::new(Callable { about, signature, defaults, slots: self.next_slot, body: Body::Table(table) }),
+                )
+            }
             (Some(Item::Callable(id)), DeclarationKind::Procedure { parameters, body }) => {
                 let signature = self.program.callables.get(id)?.signature.clone();
                 let defaults = self.parameters(parameters, &signature);
                 self.within = Within::Procedure;
-                let code = &body[usize::from(about.is_hidden)..];
+                let code = &body[usize::from(has_hidden_line)..];
                 let body = Body::Procedure(self.forgiving(signature.is_broken, |resolver| resolver.block(code)));
                 Resolved::Callable(id, Box::new(Callable { about, signature, defaults, slots: self.next_slot, body }))
             }
-            (Some(Item::Variable(id)), DeclarationKind::Variable(start)) => {
+            (Some(Item::Variable(id)), DeclarationKind::Variable { start, .. }) => {
                 Resolved::Variable(id, self.setting(about, &start, &self.program.variables.get(id)?.0))
             }
             (Some(Item::Stat(id)), DeclarationKind::Stat(start)) => {
@@ -116,12 +139,7 @@ impl Resolver<'_> {
         let pairs = written.iter().flatten().zip(&signature.parameters).enumerate();
         let default = |(slot, (written, parameter)): (usize, (&ast::Parameter, &Parameter))| {
             let default = written.default.as_ref().map(|default| self.expression(default));
-            self.locals.push(Local {
-                name: parameter.name.clone(),
-                slot,
-                holds_dice: parameter.holds_dice,
-                note: None,
-            });
+            self.locals.push(Local { name: parameter.name.clone(), slot, holds: parameter.holds, note: None });
             self.note_local(&written.name, true);
             default
         };
@@ -131,13 +149,13 @@ impl Resolver<'_> {
     fn setting(&mut self, about: About, start: &Node, outline: &Setting) -> Setting {
         self.enter(Within::Setting);
         let start = Framed { code: self.expression(start), slots: self.next_slot };
-        Setting { about, start: Some(start), holds_dice: outline.holds_dice }
+        Setting { about, start: Some(start), holds: outline.holds, is_same: outline.is_same }
     }
 
     fn effect(&mut self, about: About, written: &ast::Effect) -> Effect {
         let mut effect = Effect::outline(about, written);
         self.enter(Within::Setting);
-        self.new_local("amount", false);
+        self.new_local("amount", Holds::Value);
         effect.says = written.says.as_ref().map(|says| self.scoped(|resolver| resolver.text(says)));
         for (stat, by) in &written.modifiers {
             let (stat, by) = (self.stat(stat), self.expression(by));
@@ -171,7 +189,8 @@ impl Resolver<'_> {
     ) -> Table {
         let (name, is_broken) = (about.name_span, signature.is_broken);
         let draw = if !table.rows.is_numbered || is_broken {
-            self.weights(&table, name)
+            let written = table.weights.iter().map(|(row, weight)| (*row, weight));
+            self.weighting(written, table.rows.len(), ("row", "table"), name).map_or(Draw::Even, Draw::Weighted)
         } else {
             let roll =
                 table.roll.as_ref().map(|roll| (self.expression(roll), self.source.words(roll.span).into_owned()));
@@ -217,33 +236,5 @@ impl Resolver<'_> {
             Some(Part::Show(value)) => Cell::Value(Box::new((value, node.span))),
             _ => Cell::Text(Box::new((text, node.span))),
         }
-    }
-
-    fn weights(&mut self, table: &ast::Table, name: Span) -> Draw {
-        let written: Vec<(usize, Expr)> =
-            table.weights.iter().map(|(row, weight)| (*row, self.expression(weight))).collect();
-        if written.is_empty() {
-            return Draw::Even;
-        }
-        let mut weights = vec![1.0; table.rows.len()];
-        for (row, weight) in &written {
-            let ExprKind::Number(number) = weight.kind else { return Draw::Varying(written) };
-            if number.as_f64() < 0.0 {
-                self.mistakes.push(
-                    Diagnostic::new("A weight cannot be below 0.")
-                        .at(weight.span)
-                        .help("To leave the row out, write `^0`."),
-                );
-            }
-            weights[*row] = number.as_f64();
-        }
-        if weights.iter().all(|&weight| weight == 0.0) {
-            self.mistakes.push(
-                Diagnostic::new("Every row of this table has a weight of 0.")
-                    .at(name)
-                    .help("Give at least one a weight above 0."),
-            );
-        }
-        Draw::Weighted(Weights::running_totals(weights))
     }
 }

@@ -4,6 +4,7 @@ use super::{Resolver, already_reported, broken};
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::dice::Dice;
 use crate::number::Unary;
+use crate::program::definition::Holds;
 use crate::program::tree::{Expr, ExprKind, Part};
 use crate::syntax::ast::{Node, NodeKind};
 
@@ -28,10 +29,14 @@ impl Resolver<'_> {
         nodes.iter().map(|node| self.expression(node)).collect()
     }
 
-    /// A value for something that may hold dice, and so take it unrolled.
-    pub(super) fn value_for(&mut self, holds_dice: bool, node: &Node) -> Expr {
+    /// A value for something that may hold dice or a table, and so take it unrolled.
+    pub(super) fn value_for(&mut self, holds: Holds, node: &Node) -> Expr {
         let value = self.expression(node);
-        if holds_dice { Expr::new(ExprKind::Unrolled(Box::new(value)), node.span) } else { value }
+        match holds {
+            Holds::Value => value,
+            Holds::Dice => Expr::new(ExprKind::Unrolled(Box::new(value)), node.span),
+            Holds::Table => self.unrolled_table(value),
+        }
     }
 
     fn expression_kind(&mut self, node: &Node) -> Fallible<ExprKind> {
@@ -42,7 +47,10 @@ impl Resolver<'_> {
             NodeKind::Dice(dice) => self.dice(dice)?,
             NodeKind::Name(name) => self.name(name)?,
             NodeKind::Call { file, name, arguments } => self.call_in_code(file.as_ref(), name, arguments)?,
-            NodeKind::Mention(mention) => self.mention(mention, node.span)?,
+            NodeKind::Mention(mention) => match &mention.pattern {
+                Some(pattern) => self.computed(mention, pattern, node.span)?,
+                None => self.mention(mention, &mention.title, node.span)?,
+            },
             NodeKind::Field(owner, name) => self.field_of(owner, name)?,
             NodeKind::Index(list, position) => ExprKind::Index(self.boxed(list), self.boxed(position)),
             NodeKind::Negate(operand) => match operand.kind {

@@ -6,6 +6,7 @@ use super::Resolver;
 use super::names::two_readings;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
+use crate::program::definition::Holds;
 use crate::program::tree::{Expr, ExprKind, Field, Filter, Slot, Tested};
 use crate::program::{CallableId, Item, Map};
 use crate::syntax::ast::{Name, Node, NodeKind};
@@ -29,6 +30,7 @@ impl Resolver<'_> {
         if let ExprKind::Call(call) = &mut subject.kind
             && let Some(call) = Arc::get_mut(call)
             && call.filter.is_none()
+            && call.through.is_none()
             && !self.callable(call.callee)?.is_procedure()
         {
             call.filter = Some(Box::new(self.table_filter(call.callee, condition)?));
@@ -93,7 +95,8 @@ impl Resolver<'_> {
         let open = Open { varying, fixed: Vec::new() };
         let outer = self.filter.replace(open);
         let (bound, condition) = self.scoped(|resolver| {
-            let bound = fields.into_iter().map(|(name, field)| (resolver.new_local(&name, false), field)).collect();
+            let bound =
+                fields.into_iter().map(|(name, field)| (resolver.new_local(&name, Holds::Value), field)).collect();
             (bound, resolver.expression(condition))
         });
         let fixed = std::mem::replace(&mut self.filter, outer).map(|open| open.fixed).unwrap_or_default();

@@ -1,12 +1,13 @@
 //! The locals that are in sight at one point in some code.
 
 use crate::program::Map;
+use crate::program::definition::Holds;
 use crate::program::tree::Slot;
 
 pub struct Local {
     pub name: String,
     pub slot: Slot,
-    pub holds_dice: bool,
+    pub holds: Holds,
     /// Its place in the notes, if its name was written.
     pub note: Option<usize>,
 }

@@ -5,9 +5,11 @@ mod call;
 mod declaration;
 mod expression;
 mod filter;
+mod indirect;
 mod locals;
 mod names;
 pub mod notes;
+mod place;
 mod statement;
 mod text;
 
@@ -20,6 +22,7 @@ use super::{CallableId, Map, Program, VariableId};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits::{self, SharedBudget};
 use crate::name::fold;
+use crate::program::definition::Holds;
 use crate::source::{Source, Span};
 use crate::syntax::ast::{Name, Node};
 use locals::{Local, Locals};
@@ -39,6 +42,7 @@ pub struct Resolver<'a> {
     in_text: bool,
     locals: Locals,
     next_slot: Slot,
+    patterns: indirect::Patterns,
     filter: Option<filter::Open>,
     /// The variables that this command has made so far.
     made: Map<VariableId, ()>,
@@ -76,6 +80,7 @@ impl<'a> Resolver<'a> {
             in_text: false,
             locals: Locals::default(),
             next_slot: 0,
+            patterns: Default::default(),
             filter: None,
             made: Map::default(),
             shared_calls: Map::default(),
@@ -118,9 +123,9 @@ impl<'a> Resolver<'a> {
         self.next_slot - 1
     }
 
-    fn new_local(&mut self, name: &str, holds_dice: bool) -> Slot {
+    fn new_local(&mut self, name: &str, holds: Holds) -> Slot {
         let slot = self.new_slot();
-        self.locals.push(Local { name: fold(name), slot, holds_dice, note: None });
+        self.locals.push(Local { name: fold(name), slot, holds, note: None });
         slot
     }
 

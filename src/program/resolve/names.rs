@@ -6,6 +6,7 @@ use super::notes::Naming;
 use super::{Resolver, Within, already_reported};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
+use crate::program::definition::Holds;
 use crate::program::tree::{Call, Expr, ExprKind, Field, Given, Role, Trait};
 use crate::program::{EffectId, Item, Space, StatId};
 use crate::syntax::ast::{Name, Node, NodeKind};
@@ -159,8 +160,8 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn stat_holds_dice(&self, id: StatId) -> bool {
-        self.program.stats.get(id).is_some_and(|stat| self.scope.declaration_of(stat).holds_dice)
+    pub(super) fn stat_holds(&self, id: StatId) -> Holds {
+        self.program.stats.get(id).map_or(Holds::Value, |stat| self.scope.declaration_of(stat).holds)
     }
 
     pub(super) fn effect_named(&self, file: Option<&Name>, name: &Name) -> Fallible<EffectId> {

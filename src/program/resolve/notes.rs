@@ -18,6 +18,8 @@ use crate::syntax::tree::Tree;
 pub struct Notes {
     /// In the order of their places.
     pub references: Vec<Reference>,
+    /// Each table that a computed name may mean, and that name's place.
+    pub computed: Vec<(Item, Span)>,
     pub locals: Vec<LocalNote>,
     /// The place of each declaration, and of its name. A test declares no item.
     pub declarations: Vec<(Option<Item>, Span, Span)>,

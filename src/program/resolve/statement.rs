@@ -1,16 +1,15 @@
-//! Resolves statements, and the places that they assign to.
+//! Resolves statements.
 
-use super::notes::Naming;
+use super::place::whole;
 use super::{Resolver, Within, broken};
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::duration::Unit;
 use crate::name::fold;
-use crate::number::Arithmetic;
-use crate::program::tree::{AMOUNT, Apply, Block, Dose, Expr, ExprKind, Given, Place, Root, Statement, StatementKind};
-use crate::program::{Item, VariableId};
+use crate::program::definition::{Callable, Holds};
+use crate::program::tree::{Apply, Block, Dose, Expr, ExprKind, Given, Root, Statement, StatementKind};
 use crate::source::Span;
 use crate::syntax::Keyword;
-use crate::syntax::ast::{self, Name, Node, NodeKind};
+use crate::syntax::ast::{self, Node, NodeKind};
 
 impl Resolver<'_> {
     pub(super) fn block(&mut self, nodes: &[Node]) -> Block {
@@ -40,7 +39,14 @@ impl Resolver<'_> {
         Ok(match &node.kind {
             NodeKind::Let(name, value) => {
                 let value = self.expression(value);
-                let slot = self.new_local(&name.text, matches!(value.kind, ExprKind::Unrolled(_)));
+                let slot = self.new_local(
+                    &name.text,
+                    match value.kind {
+                        ExprKind::Unrolled(_) => Holds::Dice,
+                        ExprKind::Table(_) => Holds::Table,
+                        _ => Holds::Value,
+                    },
+                );
                 // A creature joins the campaign whether or not its name is used.
                 let is_new_creature = matches!(value.kind, ExprKind::NewCreature(..));
                 if is_new_creature {
@@ -60,7 +66,7 @@ impl Resolver<'_> {
             NodeKind::For { name, items, body } => {
                 let items = self.expression(items);
                 self.scoped(|resolver| {
-                    let slot = resolver.new_local(&name.text, false);
+                    let slot = resolver.new_local(&name.text, Holds::Value);
                     resolver.note_needed_local(name);
                     StatementKind::For(slot, items, resolver.block(body))
                 })
@@ -153,7 +159,7 @@ impl Resolver<'_> {
     fn quietly(&self, value: Expr) -> StatementKind {
         let branch = |value: Box<Expr>| vec![Statement { span: value.span, kind: self.quietly(*value) }];
         match value.kind {
-            ExprKind::Call(ref call) if self.callable(call.callee).is_ok_and(|callee| !callee.is_procedure()) => {
+            ExprKind::Call(ref call) if !self.callable(call.callee).is_ok_and(Callable::is_procedure) => {
                 StatementKind::Show(value)
             }
             ExprKind::Either { condition, then, otherwise } => {
@@ -168,89 +174,6 @@ impl Resolver<'_> {
         let effect = self.effect_named(dose.file.as_ref(), &dose.effect)?;
         Ok(Dose { effect, amount, is_untimed: dose.is_untimed, is_qualified: dose.file.is_some() })
     }
-
-    fn assignment(&mut self, place: &Node, operator: Option<Arithmetic>, value: &Node) -> Fallible<StatementKind> {
-        if let (NodeKind::Name(name), None) = (&place.kind, operator)
-            && let Some(id) = self.new_variable(name)?
-        {
-            let value = self.expression(value);
-            self.made.insert(id, ());
-            return Ok(StatementKind::Assign(whole(Root::Variable(id)), None, value));
-        }
-        let place = self.place(place);
-        let holds_dice = matches!(place, Ok((_, true)));
-        let value = self.value_for(holds_dice, value);
-        Ok(StatementKind::Assign(place?.0, operator, value))
-    }
-
-    /// The variable that `name = ...` makes, if this is the prompt and there is none yet.
-    fn new_variable(&self, name: &Name) -> Fallible<Option<VariableId>> {
-        let folded = fold(&name.text);
-        if self.within != Within::Prompt || self.local(&folded).is_some() || Given::named(&folded).is_some() {
-            return Ok(None);
-        }
-        let exists = matches!(self.value_named(name)?, Some(Item::Variable(_)));
-        Ok(self.scope.prompt_variable(&folded).filter(|_| !exists))
-    }
-
-    /// The place, and whether it holds dice.
-    fn place(&mut self, node: &Node) -> Fallible<(Place, bool)> {
-        let variable =
-            |id| (Root::Variable(id), self.program.variables.get(id).is_some_and(|variable| variable.0.holds_dice));
-        let cannot = |what: String| Diagnostic::new(format!("{what} cannot be changed.")).at(node.span);
-        let (root, holds_dice) = match &node.kind {
-            NodeKind::Index(list, position) => {
-                let (mut place, _) = self.place(list)?;
-                place.path.push(self.expression(position));
-                return Ok((place, false));
-            }
-            NodeKind::Field(owner, name) if let Some(Item::Variable(id)) = self.in_file(owner, name)? => variable(id),
-            NodeKind::Field(who, name) => {
-                let (who, stat) = (self.expression(who), self.stat(name)?);
-                (Root::Stat(who, stat), self.stat_holds_dice(stat))
-            }
-            NodeKind::Call { .. } if let ExprKind::Base(who, stat) = self.expression(node).kind => {
-                (Root::Base(*who, stat), self.stat_holds_dice(stat))
-            }
-            NodeKind::Name(name) => match (self.local(&fold(&name.text)), Given::named(&fold(&name.text))) {
-                (Some(local), _) if local.slot == AMOUNT && self.within == Within::Handler => (Root::Amount, false),
-                (Some(local), _) => (Root::Local(local.slot), local.holds_dice),
-                (_, Some(Given::Now)) => {
-                    return Err(cannot("`now`".to_owned()).help("Move time on with `pass`, as in `pass 3 rounds`."));
-                }
-                (_, Some(Given::Creatures)) => {
-                    return Err(cannot("`creatures`".to_owned())
-                        .help("`creature(\"Name\")` adds one, and `dismiss(who)` takes one away."));
-                }
-                (_, Some(Given::Times)) => {
-                    return Err(cannot("`times`".to_owned())
-                        .help("Pass it to a roll, as in `[reroll(times: 2)]`, or choose another name."));
-                }
-                (_, Some(given)) => {
-                    // Under `by:` the change ends with the frame, and a table with no locals would be given none.
-                    self.new_slot();
-                    (Root::Given(given), false)
-                }
-                _ => match self.value_named(name)? {
-                    Some(item @ Item::Variable(id)) => {
-                        self.note(item, None, name, Naming::Free);
-                        variable(id)
-                    }
-                    Some(item) => {
-                        let help = format!("To make a local of that name, write `let {} = ...`.", name.text);
-                        return Err(cannot(format!("`{}` is a {}, and", name.text, self.program.noun(item))).help(help));
-                    }
-                    None => return Err(self.unknown_value(name)),
-                },
-            },
-            _ => return Err(cannot("This is not a name, so it".to_owned()).help("To compare two things, write `==`.")),
-        };
-        Ok((whole(root), holds_dice))
-    }
-}
-
-fn whole(root: Root) -> Place {
-    Place { root, path: Vec::new() }
 }
 
 /// Catches `for 3` and `pass 1d4`, which can be seen to have no unit without running them.

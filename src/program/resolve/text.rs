@@ -3,7 +3,9 @@
 use ecow::EcoString;
 
 use super::{Resolver, Within};
-use crate::program::tree::{Expr, ExprKind, Part, Prose, Text};
+use crate::diagnostic::Diagnostic;
+use crate::dice::Weights;
+use crate::program::tree::{Expr, ExprKind, Part, Prose, Text, Weighting};
 use crate::source::Span;
 use crate::syntax::ast::{Mention, Name, Node, NodeKind};
 
@@ -27,7 +29,7 @@ impl Resolver<'_> {
                 _ => Prose::Excerpt(self.source.clone(), node.span),
             }),
             NodeKind::Mention(mention)
-                if let Some(link) = mention.link
+                if let Some(link) = mention.link.filter(|_| mention.pattern.is_none())
                     && matches!(self.find_title(&mention.title), Ok(None)) =>
             {
                 Part::Prose(Prose::Own(self.source.words(link).into()))
@@ -37,16 +39,54 @@ impl Resolver<'_> {
             NodeKind::ProseRoll(dice) => {
                 Part::Roll { written: self.source.words(node.span).into(), dice: self.boxed(dice) }
             }
-            NodeKind::Choice(options) => Part::Choice(
-                options.iter().map(|option| self.scoped(|resolver| resolver.text(option))).collect(),
-                node.span,
-            ),
+            NodeKind::Choice(options) => self.choice(options, node.span),
             NodeKind::Code(code) => match code.as_slice() {
                 [only] if !only.is_statement() => Part::Show(self.expression(only)),
                 _ => Part::Code(code.iter().map(|node| self.statement(node)).collect()),
             },
             _ => Part::Show(self.expression(node)),
         }
+    }
+
+    fn choice(&mut self, options: &[Node], span: Span) -> Part {
+        let (mut texts, mut weights) = (Vec::new(), Vec::new());
+        for (index, option) in options.iter().enumerate() {
+            let words = match &option.kind {
+                NodeKind::Weighted(words, weight) => {
+                    weights.push((index, &**weight));
+                    words
+                }
+                _ => option,
+            };
+            texts.push(self.scoped(|resolver| resolver.text(words)));
+        }
+        let weighting = self.weighting(weights.into_iter(), options.len(), ("option", "choice"), span);
+        Part::Choice(texts.into(), span, weighting.map(Box::new))
+    }
+
+    /// The weights of `count` things, if any is `written`. `nouns` is what one is called, and what they all are.
+    pub(super) fn weighting<'n>(
+        &mut self,
+        written: impl Iterator<Item = (usize, &'n Node)>,
+        count: usize,
+        (one, all): (&str, &str),
+        place: Span,
+    ) -> Option<Weighting> {
+        let written: Vec<(usize, Expr)> = written.map(|(index, weight)| (index, self.expression(weight))).collect();
+        let mut weights = (!written.is_empty()).then(|| vec![1.0; count])?;
+        for (index, weight) in &written {
+            let ExprKind::Number(number) = weight.kind else { return Some(Weighting::Varying(written)) };
+            if number.is_negative() {
+                let help = format!("To leave the {one} out, write `^0`.");
+                self.mistakes.push(Diagnostic::new("A weight cannot be below 0.").at(weight.span).help(help));
+            }
+            weights[*index] = number.as_f64();
+        }
+        if weights.iter().all(|&weight| weight == 0.0) {
+            let mistake = Diagnostic::new(format!("Every {one} of this {all} has a weight of 0."));
+            self.mistakes.push(mistake.at(place).help("Give at least one a weight above 0."));
+        }
+        Some(Weighting::Fixed(Weights::running_totals(weights)))
     }
 
     /// A big table names the same few others over and over, so its rows share those calls.

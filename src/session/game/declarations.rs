@@ -155,7 +155,7 @@ impl Game {
         // Declaring a variable again starts it again, and a new deck starts full.
         for declaration in &script.declarations {
             let (owner, name) = (PROMPT_KEY.into(), fold(&declaration.name.text));
-            if let DeclarationKind::Variable(_) | DeclarationKind::Table(_) | DeclarationKind::Procedure { .. } =
+            if let DeclarationKind::Variable { .. } | DeclarationKind::Table(_) | DeclarationKind::Procedure { .. } =
                 declaration.kind
             {
                 self.program.variables.find(&owner, &name).map(|id| self.world.variables.remove(id));

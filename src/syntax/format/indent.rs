@@ -21,10 +21,21 @@ pub fn write(tree: &Tree, table_lines: impl Iterator<Item = LaidOut>) -> String 
     let line_ending = ["\r\n", "\r"].into_iter().find(|ending| after_first_line.starts_with(ending)).unwrap_or("\n");
     let (mut openers, mut table_lines) = (root.descendants().filter(indents).peekable(), table_lines.peekable());
     let mut blocks = root.children().filter(|node| node.rule().is_block()).peekable();
+    // The lines of a `text` block are its words, so they stay as they are.
+    let lines_of = |block: SyntaxNode| {
+        let mut lines = block.children().filter(|line| line.rule() == Rule::text_line).map(SyntaxNode::range);
+        lines.next().map(|first| first.start..lines.last().map_or(first.end, |last| last.end))
+    };
+    let mut texts = root.children().filter(|node| node.rule() == Rule::text_block).filter_map(lines_of).peekable();
     let (mut out, mut open) = (String::with_capacity(text.len()), Vec::<Open>::new());
     let (mut wants_blank, mut is_carried_on) = (false, false);
     for whole in source::lines(text) {
         let (line, line_end) = (source::trim(whole), tree.source.span_of(whole).end as usize);
+        while texts.next_if(|text| text.end < line_end).is_some() {}
+        if texts.peek().is_some_and(|text| text.start <= line_end) {
+            out.extend([whole.trim_end_matches(source::is_blank), line_ending]);
+            continue;
+        }
         if line.is_empty() {
             (wants_blank, is_carried_on) = (!out.is_empty(), false);
             continue;
@@ -64,7 +75,7 @@ pub fn write(tree: &Tree, table_lines: impl Iterator<Item = LaidOut>) -> String 
 /// Whether the lines inside it are indented.
 fn indents(node: &SyntaxNode) -> bool {
     match node.rule() {
-        Rule::table => false,
+        Rule::table | Rule::text_block => false,
         Rule::code | Rule::bracket | Rule::string | Rule::list | Rule::index | Rule::group => true,
         Rule::arguments | Rule::parameters | Rule::dose | Rule::die | Rule::modifier => true,
         rule => rule.is_block() && node.child(Rule::end).is_some(),

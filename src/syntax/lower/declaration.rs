@@ -31,7 +31,7 @@ impl Lowering {
                     };
                     file.uses.extend(name.map(used));
                 }
-                Rule::table | Rule::procedure | Rule::effect | Rule::setting => {
+                Rule::table | Rule::procedure | Rule::effect | Rule::text_block | Rule::setting => {
                     file.declarations.extend(self.declaration(
                         tree,
                         node,
@@ -68,15 +68,19 @@ impl Lowering {
         let name = Name::of(name, &tree.source);
         let parameters = is_sound.then(|| self.parameters(head)).and_then(|parameters| self.attempt(parameters));
         let start = head.child(Rule::expression).unwrap_or(first);
-        let kind = match Keyword::leading(head.text())? {
-            Keyword::Variable => DeclarationKind::Variable(self.value(start)),
+        let kind = match outline::keyword(head.text())? {
+            keyword @ (Keyword::Variable | Keyword::Same) => {
+                DeclarationKind::Variable { start: self.value(start), is_same: keyword == Keyword::Same }
+            }
+            Keyword::Text => DeclarationKind::Text { parameters, body: self.text_block(node) },
             Keyword::Stat => DeclarationKind::Stat(self.value(start)),
             Keyword::Procedure => DeclarationKind::Procedure { parameters, body: self.block(node.child(Rule::block)?) },
             Keyword::Test => DeclarationKind::Test(self.block(node.child(Rule::block)?)),
             Keyword::Effect => DeclarationKind::Effect(self.effect(node, head)),
             _ => DeclarationKind::Table(self.table(tree, node, parameters)),
         };
-        Some(Declaration { name, span: node.span(), help, kind })
+        let says_hidden = Keyword::leading(head.text()) == Some(Keyword::Hidden);
+        Some(Declaration { name, span: node.span(), help, says_hidden, kind })
     }
 
     fn parameters(&mut self, head: SyntaxNode) -> Fallible<Vec<Parameter>> {

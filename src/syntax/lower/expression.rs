@@ -80,10 +80,10 @@ impl Lowering {
                 (name, None) => NodeKind::Name(name),
                 (name, Some(arguments)) => NodeKind::Call { file: None, name, arguments: self.arguments(arguments) },
             }),
-            Rule::string | Rule::line_of_text => Ok(self.text(node, node.rule() != Rule::string)),
+            Rule::string | Rule::line_of_text | Rule::pattern => Ok(self.text(node)),
             Rule::code => Ok(self.code(node)),
             Rule::choice => Ok(self.choice(node)),
-            Rule::mention => Ok(self.mention(node)),
+            Rule::mention | Rule::computed => Ok(self.mention(node)),
             _ => Ok(NodeKind::Broken),
         };
         self.built(kind, span)

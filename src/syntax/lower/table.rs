@@ -8,6 +8,7 @@ use crate::syntax::ast::{Name, Node, Parameter, Rows, Table};
 use crate::syntax::grammar::Rule;
 use crate::syntax::key::{Band, Key};
 use crate::syntax::keyword::Keyword;
+use crate::syntax::outline;
 use crate::syntax::row::Line;
 use crate::syntax::tree::{SyntaxNode, Tree};
 
@@ -34,7 +35,7 @@ impl Lowering {
         starts.push(last.index + 1);
         let rows = Rows { tree: tree.clone(), starts, is_numbered };
         let mut table = Table {
-            is_deck: Keyword::leading(head.text()) == Some(Keyword::Deck),
+            is_deck: outline::keyword(head.text()) == Some(Keyword::Deck),
             parameters,
             roll: roll.filter(|_| is_numbered).map(|roll| self.value(roll)),
             key_column: None,

@@ -92,18 +92,45 @@ impl<'a> Pieces<'a> {
 }
 
 impl Lowering {
-    /// `is_padded` says that the spaces at its ends are no part of it.
-    pub fn text(&mut self, node: SyntaxNode, is_padded: bool) -> NodeKind {
+    pub fn text(&mut self, node: SyntaxNode) -> NodeKind {
         let (mut stretch, mut pieces) = (node.stretch(), Pieces::new(&node.tree.source));
         if node.rule() == Rule::string {
             let inside = stretch.text.strip_prefix(QUOTES).and_then(|text| text.strip_suffix(QUOTES));
             stretch.text = inside.unwrap_or(stretch.text);
         }
         self.gather(stretch, &mut pieces);
-        if is_padded {
+        if node.rule() == Rule::line_of_text {
             pieces.trim();
         }
         NodeKind::Text(pieces.nodes)
+    }
+
+    /// The lines of a `text` block, without the indentation that they share or the blank ones at either end.
+    pub fn text_block(&mut self, block: SyntaxNode) -> Node {
+        let (source, is_filled) = (&block.tree.source, |line: &SyntaxNode| !source::trim(line.text()).is_empty());
+        let mut lines: Vec<_> = block
+            .children()
+            .filter(|line| line.rule() == Rule::text_line)
+            .skip_while(|line| !is_filled(line))
+            .collect();
+        while lines.pop_if(|line| !is_filled(line)).is_some() {}
+        let indent = |line: &SyntaxNode| line.text().chars().take_while(|mark| source::is_blank(*mark)).count();
+        let (shared, mut pieces) = (lines.iter().filter(|line| is_filled(line)).map(indent).min(), Pieces::new(source));
+        for (index, line) in lines.iter().enumerate() {
+            pieces.push_prose(if index > 0 { "\n" } else { "" }, line.span());
+            pieces.open_parentheses = 0;
+            let deeper = if is_filled(line) { indent(line) - shared.unwrap_or(0) } else { 0 };
+            pieces.push_prose(&" ".repeat(deeper), line.span());
+            self.gather(Stretch { text: source::trim(line.text()), nodes: line.children() }, &mut pieces);
+        }
+        let Some((first, last)) = lines.first().zip(lines.last()) else {
+            let mistake = Diagnostic::new("This text has no words.").help("Write them above the `end`.");
+            return self.built(
+                if block.child(Rule::end).is_some() { Err(mistake) } else { Ok(NodeKind::Broken) },
+                block.children().required().span(),
+            );
+        };
+        self.node(NodeKind::Text(pieces.nodes), first.span().to(last.span()))
     }
 
     /// Adds `stretch` to `pieces`. A node that means nothing in text, such as the key of a row in a list, is prose.
@@ -157,8 +184,24 @@ impl Lowering {
         let written = source::evened(node.text());
         let is_padded = written.contains(" | ") || written.contains('\n');
         let option = |option: SyntaxNode| {
-            let text = self.text(option, is_padded);
-            self.node(text, option.span())
+            let (mut words, mut pieces) = (option.stretch(), Pieces::new(&node.tree.source));
+            // In `m^2` it is no weight.
+            let weight =
+                words.trailing(Rule::weight).filter(|weight| weight.follows_space() || words.offset_of(*weight) == 0);
+            if let Some(weight) = weight {
+                let before = &words.text[..words.offset_of(weight)];
+                words = Stretch {
+                    text: before.strip_suffix(source::is_blank).unwrap_or(before),
+                    nodes: words.nodes.before(weight),
+                };
+            }
+            self.gather(words, &mut pieces);
+            if is_padded {
+                pieces.trim();
+            }
+            let text = self.node(NodeKind::Text(pieces.nodes), option.span());
+            let Some(weight) = weight.map(|weight| Box::new(self.weight(weight))) else { return text };
+            self.node(NodeKind::Weighted(Box::new(text), weight), option.span())
         };
         NodeKind::Choice(node.children().filter(|child| child.rule() == Rule::text).map(option).collect())
     }
@@ -167,7 +210,9 @@ impl Lowering {
         let mut parts = node.children();
         let count = parts.optional(Rule::count).map(|count| self.value(count));
         let unique = parts.optional(Rule::how).is_some_and(|how| how.text().ends_with(['e', 'E']));
-        let mut mention = Mention { count, unique, ..Mention::of(parts.required().name()) };
+        let title = parts.required();
+        let pattern = (title.rule() == Rule::pattern).then(|| self.value(title));
+        let mut mention = Mention { count, unique, pattern, ..Mention::of(title.name()) };
         for part in parts {
             match part.rule() {
                 Rule::arguments => mention.arguments = self.arguments(part),

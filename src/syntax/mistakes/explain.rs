@@ -79,7 +79,8 @@ fn in_the_wrong_place<'a>(source: &Source, rule: Rule, text: &'a str, before: &s
     if rule == Rule::lone_effect_line && before.is_empty() {
         return Some((misplaced::effect_line(text)?, first_word(text)));
     }
-    if rule == Rule::lone_head && matches!(Keyword::leading(text), Some(Keyword::Table | Keyword::Deck)) {
+    if rule == Rule::lone_head && matches!(crate::syntax::outline::keyword(text), Some(Keyword::Table | Keyword::Deck))
+    {
         let (table, rest) = text.split_once('(').filter(|(table, _)| !table.contains(':'))?;
         let (dice, rest) = rest.split_once(')')?;
         let (dice, head) = (dice.trim(), source.span_of(&text[..text.len() - rest.len()]));

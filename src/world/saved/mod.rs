@@ -45,6 +45,9 @@ pub struct Saved {
     decks: ByFile<SavedDeck>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     files_with_stats: Vec<Arc<str>>,
+    /// The file and the name of each table that is held as a value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tables: Vec<(Arc<str>, Arc<str>)>,
     /// Large values that are held in several places. Each may refer only to those before it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     shared: Vec<SavedValue>,
@@ -124,7 +127,11 @@ impl Saved {
         let effects = self.creatures.iter_mut().flat_map(|creature| &mut creature.effects);
         effects.for_each(|effect| effect.file = rename(&effect.file));
         let followed = self.creatures.iter_mut().flat_map(|creature| &mut creature.defaults_from);
-        followed.chain(&mut self.files_with_stats).chain(&mut self.other_files).for_each(|key| *key = rename(key));
+        followed
+            .chain(&mut self.files_with_stats)
+            .chain(self.tables.iter_mut().map(|(file, _)| file))
+            .chain(&mut self.other_files)
+            .for_each(|key| *key = rename(key));
         rekey(&mut self.variables, &mut rename);
         rekey(&mut self.decks, &mut rename);
     }
@@ -151,7 +158,11 @@ impl Saved {
     pub fn declaring_files(&self) -> impl Iterator<Item = &Arc<str>> {
         let effects = self.creatures.iter().flat_map(|creature| &creature.effects);
         let followed = self.creatures.iter().flat_map(|creature| &creature.defaults_from);
-        effects.map(|effect| &effect.file).chain(self.decks.keys()).chain(followed)
+        effects
+            .map(|effect| &effect.file)
+            .chain(self.decks.keys())
+            .chain(followed)
+            .chain(self.tables.iter().map(|(file, _)| file))
     }
 }
 

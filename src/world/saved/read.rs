@@ -15,6 +15,7 @@ struct Restorer {
     /// The file's numbers for its creatures, in the world's order.
     creatures: Map<u32, ()>,
     shared: Vec<Value>,
+    tables: Vec<Value>,
 }
 
 impl Saved {
@@ -34,7 +35,13 @@ impl Saved {
         } else if self.clock < 0 || self.round_length < 1 {
             return Err(damaged("its clock is below 0, or its rounds take no time"));
         }
-        let mut restorer = Restorer { creatures, shared: Vec::new() };
+        let table = |(file, name): (Arc<str>, Arc<str>)| {
+            let id = program.callables.intern(&file, fold(&name));
+            let missing = || Arc::new(RowForm { table: name, columns: Arc::default(), headings: Vec::new() });
+            Value::Table(id, program.table(id).map_or_else(missing, |table| table.form.clone()))
+        };
+        let mut restorer =
+            Restorer { creatures, shared: Vec::new(), tables: self.tables.into_iter().map(table).collect() };
         for saved in self.shared {
             let value = restorer.value(saved)?;
             restorer.shared.push(value);
@@ -129,6 +136,9 @@ impl Restorer {
                 Tagged::Dice(parts) => Value::dice(dice::read(&parts)?),
                 Tagged::Time(duration) => Value::Duration(duration),
                 Tagged::Result(result) => Value::Rolled(Arc::new(self.result(result)?)),
+                Tagged::Table(index) => {
+                    self.tables.get(index).cloned().ok_or_else(|| damaged(format!("table {index} is missing")))?
+                }
                 Tagged::Creature(number) => Value::Creature(self.id(number)?),
                 Tagged::Shared(index) => (self.shared.get(index).cloned()).ok_or_else(|| {
                     damaged(format!("shared value {index} is missing, or is used before it is given"))
@@ -145,13 +155,13 @@ impl Restorer {
         Ok(list)
     }
 
-    fn result(&self, SavedResult { table, roll, text, columns, cells }: SavedResult) -> Fallible<Rolled> {
+    fn result(&self, SavedResult { table, roll, text, columns, headings, cells }: SavedResult) -> Fallible<Rolled> {
         let cells = self.list(cells)?;
         match (text.map(|text| self.value(text)).transpose()?, cells.items()) {
             (Some(Value::Text(ref text)), [_, ..]) | (None, &[Value::Text(ref text), ..])
                 if columns.len() <= cells.items().len() =>
             {
-                let form = Arc::new(RowForm { table, columns, headings: Vec::new() });
+                let form = Arc::new(RowForm { table, columns, headings });
                 Ok(Rolled { form, roll, text: text.clone().into(), cells })
             }
             _ => Err(damaged(format!("a result from {table} lacks its text or a cell"))),

@@ -34,6 +34,8 @@ pub enum Tagged {
     Time(Duration),
     Result(SavedResult),
     Creature(u32),
+    /// An index into the campaign's tables.
+    Table(usize),
     /// An index into the campaign's shared values.
     Shared(usize),
 }
@@ -48,6 +50,9 @@ pub struct SavedResult {
     pub text: Option<SavedValue>,
     #[serde(default, skip_serializing_if = "<[String]>::is_empty")]
     pub columns: Arc<[String]>,
+    /// As they were written. Left out if they are the columns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub headings: Vec<String>,
     pub cells: Vec<SavedValue>,
 }
 

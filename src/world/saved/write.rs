@@ -1,6 +1,7 @@
 //! From a world to its saved form.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use super::json::{FORMAT, VERSION};
 use super::value::{SavedResult, SavedValue, Tagged};
@@ -24,6 +25,7 @@ struct Writer<'a> {
     /// How many places hold each large value, by its address.
     holders: Map<usize, usize>,
     shared: Map<usize, SavedValue>,
+    tables: Map<(Arc<str>, Arc<str>), ()>,
     values: usize,
 }
 
@@ -31,8 +33,15 @@ impl Saved {
     /// The world alone, with no files or declarations.
     pub(crate) fn of(world: &World, program: &Program) -> Fallible<Saved> {
         let creatures = world.present().map(|(id, _)| (id, ())).collect();
-        let mut writer =
-            Writer { program, world, creatures, holders: Map::default(), shared: Map::default(), values: 0 };
+        let mut writer = Writer {
+            program,
+            world,
+            creatures,
+            holders: Map::default(),
+            shared: Map::default(),
+            tables: Map::default(),
+            values: 0,
+        };
         let stats = world.present().flat_map(|(_, creature)| creature.stats.values());
         stats.chain(world.variables.values()).for_each(|value| writer.count_holders(value));
         let (actor, target) = (writer.number(world.actor), writer.number(world.target));
@@ -57,6 +66,7 @@ impl Saved {
             variables,
             decks: decks(world, program),
             files_with_stats: world.files_with_stats.clone(),
+            tables: writer.tables.into_keys().collect(),
             shared: writer.shared.into_values().collect(),
             ..Saved::default()
         })
@@ -166,12 +176,19 @@ impl Writer<'_> {
                 Tagged::Dice(parts).into()
             }
             Value::Duration(duration) => Tagged::Time(*duration).into(),
+            Value::Table(id, form) => {
+                let file = self.program.callables.identity(*id).map(|table| table.owner.clone()).unwrap_or_default();
+                Tagged::Table(self.tables.insert_full((file, form.table.clone()), ()).0).into()
+            }
             Value::Creature(id) => Tagged::Creature(self.number(*id)).into(),
             Value::Rolled(rolled) => Tagged::Result(SavedResult {
                 table: rolled.form.table.clone(),
                 roll: rolled.roll,
                 text: own_text(rolled).map(|text| self.value(&text)).transpose()?,
                 columns: rolled.form.columns.clone(),
+                headings: Some(rolled.form.headings.clone())
+                    .filter(|headings| **headings != *rolled.form.columns)
+                    .unwrap_or_default(),
                 cells: self.items(rolled.cells.items())?,
             })
             .into(),

@@ -41,7 +41,7 @@ fn packed(bytes: &[u8]) -> io::Result<Vec<u8>> {
 
 fn controls(entry: &Rollable) -> Value {
     let verb = match entry.kind {
-        CallableKind::Table | CallableKind::Procedure => "Roll",
+        CallableKind::Table | CallableKind::Text | CallableKind::Procedure => "Roll",
         CallableKind::Deck => "Draw",
     };
     let modifier = json!({"name": "plus", "label": "Add", "value": "", "hint": "0", "required": false, "options": []});

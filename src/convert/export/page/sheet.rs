@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::name::fold;
 use crate::program::definition::{Callable, CallableKind, Parameter};
 use crate::program::table::Draw;
+use crate::program::tree::Weighting;
 use crate::program::{CallableId, Item, Map, Memory, Module, Origin, Program, Request, Space};
 use crate::syntax::ast::Credits;
 use crate::world::World;
@@ -104,8 +105,8 @@ impl Rollable {
             has_fixed_chances: match draw {
                 _ if kind == CallableKind::Deck => false,
                 Some(Draw::Numbered(numbered)) => numbered.roll.as_formula().is_some(),
-                Some(Draw::Even | Draw::Weighted(_)) => true,
-                Some(Draw::Varying(_)) | None => false,
+                Some(Draw::Even | Draw::Weighted(Weighting::Fixed(_))) => true,
+                Some(Draw::Weighted(_)) | None => false,
             },
         }
     }

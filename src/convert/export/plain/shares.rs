@@ -10,6 +10,7 @@ use crate::odds::row_chances;
 use crate::program::CallableId;
 use crate::program::numbering::fixed_part;
 use crate::program::table::{Draw, Numbered, Table};
+use crate::program::tree::Weighting;
 use crate::syntax::key::Band;
 
 const VARIES: &str = "The chances depend on the campaign or on an argument, and are those of a new campaign";
@@ -31,8 +32,10 @@ impl Exporter<'_> {
         let chances = match &table.draw {
             Draw::Numbered(numbered) => return self.numbered_shares(id, table, numbered, lose),
             Draw::Even => None,
-            Draw::Weighted(totals) => Some((0..totals.len()).map(|row| Weights::Running(totals).chance(row)).collect()),
-            Draw::Varying(_) => {
+            Draw::Weighted(Weighting::Fixed(totals)) => {
+                Some((0..totals.len()).map(|row| Weights::Running(totals).chance(row)).collect())
+            }
+            Draw::Weighted(_) => {
                 let chances = row_chances(self.program, self.world, id);
                 lose(if chances.is_some() { VARIES } else { UNKNOWN });
                 chances

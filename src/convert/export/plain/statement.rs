@@ -6,7 +6,7 @@ use crate::name::fold;
 use crate::number::Arithmetic;
 use crate::program::Item;
 use crate::program::tree::{
-    AMOUNT, Apply, Call, Dose, Expr, ExprKind, Part, Place, Role, Root, Statement, StatementKind,
+    AMOUNT, Access, Apply, Call, Dose, Expr, ExprKind, Part, Place, Role, Root, Statement, StatementKind,
 };
 use crate::syntax::Keyword;
 
@@ -96,7 +96,12 @@ impl<'a> Wording<'a> {
                 self.named(Item::Stat(*stat));
             }
         }
-        place.path.iter().for_each(|position| self.pattern(", item {},", &[position]));
+        for access in &place.path {
+            match access {
+                Access::Position(position) => self.pattern(", item {},", &[position]),
+                Access::Field(field) => self.say(&format!("'s {}", field.name.replace('_', " "))),
+            }
+        }
         let pattern = match operator {
             None if matches!(place.root, Root::Local(_)) => " is {})",
             None => " becomes {})",
@@ -170,7 +175,7 @@ impl<'a> Wording<'a> {
             Part::Prose(words) => words.len(),
             Part::Roll { written, .. } => written.len(),
             Part::Article { .. } => 1,
-            Part::Show(Expr { span, .. }) | Part::Choice(_, span) => self.written(*span).len(),
+            Part::Show(Expr { span, .. }) | Part::Choice(_, span, _) => self.written(*span).len(),
             Part::Code(block) => block.iter().map(|statement| self.written(statement.span).len()).sum(),
         };
         says.len() <= LONGEST_REPEAT && says.iter().map(length).sum::<usize>() <= LONGEST_REPEAT

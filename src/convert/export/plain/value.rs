@@ -6,7 +6,7 @@ use crate::eval::plural;
 use crate::name::fold;
 use crate::number::{Arithmetic, Comparison, Number, Unary};
 use crate::program::builtin::Builtin;
-use crate::program::tree::{Expr, ExprKind, Given};
+use crate::program::tree::{Call, Expr, ExprKind, Given};
 use crate::program::{CallableId, Item};
 
 impl Wording<'_> {
@@ -82,6 +82,11 @@ impl Wording<'_> {
                 _ => self.pattern("if {}: {}; otherwise {}", &[condition, then, otherwise]),
             },
             K::Call(call) => self.call(call),
+            K::Table(id) => self.call(&Call::new(*id)),
+            K::Computed(computed) => {
+                self.value(&computed.name);
+                self.aside(|wording| computed.rolls.values().for_each(|roll| wording.value(roll)));
+            }
             K::Builtin(builtin, arguments) => self.builtin(builtin, arguments),
             K::Filter(list, filter) => {
                 self.value(list);

@@ -109,7 +109,7 @@ impl<'a> Wording<'a> {
                 },
                 Part::Show(expr) => self.shown(expr),
                 Part::Code(block) => self.block(block),
-                Part::Choice(options, _) => self.choice(options),
+                Part::Choice(options, ..) => self.choice(options),
             }
         }
     }

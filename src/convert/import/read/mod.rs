@@ -83,7 +83,9 @@ pub fn is_tbl(name: &str, text: &str) -> bool {
 fn is_misspelt_head<'a>(line: &str, mut lines: impl Iterator<Item = &'a str>) -> bool {
     let Some((written, name)) = line.split_once(char::is_whitespace) else { return false };
     let word = written.to_lowercase();
-    let is_near = |keyword: &&str| keyword.len() > 3 && strsim::osa_distance(&word, keyword) == 1;
+    let is_near = |keyword: &&str| {
+        keyword.len() > 3 && !matches!(*keyword, "same" | "text") && strsim::osa_distance(&word, keyword) == 1
+    };
     Keyword::spellings(Position::Declaration).find(is_near).is_some_and(|keyword| {
         let has_its_letters = word.len() == keyword.len() && keyword.chars().all(|letter| word.contains(letter));
         let has_dice = name.split_once(':').is_some_and(|(_, roll)| starts_with_dice(roll.trim()));

@@ -1,0 +1,69 @@
+//! Rolls on a table that is not known until then: by a computed name, or one that is held as a value.
+
+use super::Machine;
+use super::call::Want;
+use crate::diagnostic::{At, Diagnostic, Fallible};
+use crate::name::{did_you_mean, fold};
+use crate::program::CallableId;
+use crate::program::tree::{Call, Computed, Expr, Role};
+use crate::world::Value;
+
+/// A roll with nothing asked of it.
+static PLAIN: Call = Call::new(CallableId::NONE);
+
+impl<'a> Machine<'a> {
+    /// The roll on the table whose name it comes to.
+    pub(super) fn computed_roll(&mut self, Computed { name, rolls }: &'a Computed) -> Fallible<&'a Expr> {
+        let written = self.words(name)?;
+        self.spend(2 + written.len() / 8)?;
+        rolls.get(&fold(&written)).ok_or_else(|| {
+            let help = "Add that table, or check what the code in its name comes to.";
+            let mistake =
+                Diagnostic::new(format!("This comes to `{written}`, and there is no such table to roll here."));
+            mistake.at(name.span).help(help).maybe_help(did_you_mean(&written, rolls.keys().map(String::as_str)))
+        })
+    }
+
+    pub(super) fn table_value(&self, id: CallableId) -> Fallible<Value> {
+        Ok(Value::Table(id, self.program.table(id).ok_or_else(super::missing_declaration)?.form.clone()))
+    }
+
+    pub(super) fn roll_held(&mut self, id: CallableId) -> Fallible<Value> {
+        self.check_arguments(id, &PLAIN)?;
+        self.for_code(|machine| machine.call_on(id, &PLAIN, Want::Value))
+    }
+
+    /// The table that `holder` comes to, which must be able to take `call`.
+    pub(super) fn held_table(&mut self, holder: &'a Expr, call: &Call) -> Fallible<CallableId> {
+        match self.eval(holder)? {
+            Value::Table(id, _) => self.check_arguments(id, call).map(|()| id),
+            other => Err(self.wrong_kind("a table", &other).help("To keep a table unrolled, write `table(Name)`."))
+                .at(holder.span),
+        }
+    }
+
+    /// What loading checks of a table that it knows.
+    fn check_arguments(&self, id: CallableId, call: &Call) -> Fallible<()> {
+        let callee = self
+            .program
+            .callables
+            .get(id)
+            .filter(|callee| !callee.is_procedure())
+            .ok_or_else(super::missing_declaration)?;
+        let (name, parameters) = (&callee.about.name, &callee.signature.parameters);
+        let is_missing =
+            |&slot: &usize| parameters[slot].default.is_none() && call.argument(Role::Parameter(slot)).is_none();
+        let message = match (0..parameters.len()).find(is_missing) {
+            Some(slot) => format!("`{name}` needs a value for `{}`.", parameters[slot].name),
+            None if call
+                .arguments
+                .iter()
+                .any(|(role, _)| matches!(role, Role::Parameter(slot) if *slot >= parameters.len())) =>
+            {
+                format!("This is more values than `{name}` takes.")
+            }
+            None => return Ok(()),
+        };
+        Err(Diagnostic::new(message).help(format!("It goes like this: `{}`.", callee.usage())))
+    }
+}

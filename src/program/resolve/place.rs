@@ -1,0 +1,143 @@
+//! Resolves assignments, and the places that they change.
+
+use super::notes::Naming;
+use super::{Resolver, Within};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::name::fold;
+use crate::number::Arithmetic;
+use crate::program::definition::Holds;
+use crate::program::tree::{AMOUNT, Access, ExprKind, Given, Place, Root, StatementKind, Trait};
+use crate::program::{Item, Space, VariableId};
+use crate::syntax::ast::{Name, Node, NodeKind};
+
+impl Resolver<'_> {
+    pub(super) fn assignment(
+        &mut self,
+        place: &Node,
+        operator: Option<Arithmetic>,
+        value: &Node,
+    ) -> Fallible<StatementKind> {
+        if let (NodeKind::Name(name), None) = (&place.kind, operator)
+            && let Some(id) = self.new_variable(name)?
+        {
+            let value = self.expression(value);
+            self.made.insert(id, ());
+            return Ok(StatementKind::Assign(whole(Root::Variable(id)), None, value));
+        }
+        let place = self.place(place);
+        let holds = place.as_ref().map_or(Holds::Value, |(_, holds)| *holds);
+        let value = self.value_for(holds, value);
+        Ok(StatementKind::Assign(place?.0, operator, value))
+    }
+
+    /// The variable that `name = ...` makes, if this is the prompt and there is none yet.
+    fn new_variable(&self, name: &Name) -> Fallible<Option<VariableId>> {
+        let folded = fold(&name.text);
+        if self.within != Within::Prompt || self.local(&folded).is_some() || Given::named(&folded).is_some() {
+            return Ok(None);
+        }
+        let exists = matches!(self.value_named(name)?, Some(Item::Variable(_)));
+        Ok(self.scope.prompt_variable(&folded).filter(|_| !exists))
+    }
+
+    /// Whether `owner.name` could be a column of a result that is kept somewhere.
+    fn may_be_column(&self, owner: &Node, name: &Name) -> bool {
+        let is_trait = matches!(self.scope.find(Space::Trait, name), Ok(Some(_)));
+        // A result kept in a campaign may be from a table that has not been loaded yet.
+        (self.program.columns.contains_key(&fold(&name.text)) || (self.scope.is_prompt() && !is_trait))
+            && self.is_kept(owner)
+    }
+
+    fn is_kept(&self, node: &Node) -> bool {
+        match &node.kind {
+            NodeKind::Index(list, _) => self.is_kept(list),
+            NodeKind::Field(owner, name) => {
+                matches!(self.scope.find(Space::Trait, name), Ok(Some(Item::Stat(_))))
+                    || self.may_be_column(owner, name)
+            }
+            NodeKind::Name(name) => {
+                self.local(&fold(&name.text)).is_some() || matches!(self.value_named(name), Ok(Some(Item::Variable(_))))
+            }
+            _ => false,
+        }
+    }
+
+    fn note_root_read(&self, node: &Node) {
+        match &node.kind {
+            NodeKind::Index(owner, _) | NodeKind::Field(owner, _) => self.note_root_read(owner),
+            NodeKind::Name(name) => self.local(&fold(&name.text)).into_iter().for_each(|local| self.note_read(local)),
+            _ => {}
+        }
+    }
+
+    /// The place, and what it holds.
+    fn place(&mut self, node: &Node) -> Fallible<(Place, Holds)> {
+        let variable =
+            |id| (Root::Variable(id), self.program.variables.get(id).map_or(Holds::Value, |variable| variable.0.holds));
+        let cannot = |what: String| Diagnostic::new(format!("{what} cannot be changed.")).at(node.span);
+        let (root, holds) = match &node.kind {
+            NodeKind::Index(list, position) => {
+                let (mut place, _) = self.place(list)?;
+                place.path.push(Access::Position(self.expression(position)));
+                return Ok((place, Holds::Value));
+            }
+            NodeKind::Field(owner, name) if let Some(Item::Variable(id)) = self.in_file(owner, name)? => variable(id),
+            NodeKind::Field(owner, name) if self.may_be_column(owner, name) => {
+                let ((mut place, _), field) = (self.place(owner)?, self.field(name)?);
+                self.note_field(name, &field, false);
+                // Changing part of a local counts as using it.
+                self.note_root_read(owner);
+                let holds =
+                    if let Some(Trait::Stat(stat)) = field.of_creature { self.stat_holds(stat) } else { Holds::Value };
+                place.path.push(Access::Field(field));
+                return Ok((place, holds));
+            }
+            NodeKind::Field(who, name) => {
+                let (who, stat) = (self.expression(who), self.stat(name)?);
+                (Root::Stat(who, stat), self.stat_holds(stat))
+            }
+            NodeKind::Call { .. } if let ExprKind::Base(who, stat) = self.expression(node).kind => {
+                (Root::Base(*who, stat), self.stat_holds(stat))
+            }
+            NodeKind::Name(name) => match (self.local(&fold(&name.text)), Given::named(&fold(&name.text))) {
+                (Some(local), _) if local.slot == AMOUNT && self.within == Within::Handler => {
+                    (Root::Amount, Holds::Value)
+                }
+                (Some(local), _) => (Root::Local(local.slot), local.holds),
+                (_, Some(Given::Now)) => {
+                    return Err(cannot("`now`".to_owned()).help("Move time on with `pass`, as in `pass 3 rounds`."));
+                }
+                (_, Some(Given::Creatures)) => {
+                    return Err(cannot("`creatures`".to_owned())
+                        .help("`creature(\"Name\")` adds one, and `dismiss(who)` takes one away."));
+                }
+                (_, Some(Given::Times)) => {
+                    return Err(cannot("`times`".to_owned())
+                        .help("Pass it to a roll, as in `[reroll(times: 2)]`, or choose another name."));
+                }
+                (_, Some(given)) => {
+                    // Under `by:` the change ends with the frame, and a table with no locals would be given none.
+                    self.new_slot();
+                    (Root::Given(given), Holds::Value)
+                }
+                _ => match self.value_named(name)? {
+                    Some(item @ Item::Variable(id)) => {
+                        self.note(item, None, name, Naming::Free);
+                        variable(id)
+                    }
+                    Some(item) => {
+                        let help = format!("To make a local of that name, write `let {} = ...`.", name.text);
+                        return Err(cannot(format!("`{}` is a {}, and", name.text, self.program.noun(item))).help(help));
+                    }
+                    None => return Err(self.unknown_value(name)),
+                },
+            },
+            _ => return Err(cannot("This is not a name, so it".to_owned()).help("To compare two things, write `==`.")),
+        };
+        Ok((whole(root), holds))
+    }
+}
+
+pub fn whole(root: Root) -> Place {
+    Place { root, path: Vec::new() }
+}
