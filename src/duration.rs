@@ -53,6 +53,21 @@ impl Unit {
     }
 }
 
+/// A point in game time. The turns of one round share its second, and are told apart by their beats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    pub seconds: i64,
+    /// From 1, while turns are being taken.
+    pub beat: u32,
+}
+
+impl Moment {
+    /// The same beat, that much later.
+    pub fn after(self, seconds: i64) -> Option<Moment> {
+        Some(Moment { seconds: self.seconds.checked_add(seconds)?, ..self })
+    }
+}
+
 /// Whole seconds, and the unit that they were given in, so that they read back the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Duration {

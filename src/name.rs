@@ -26,6 +26,12 @@ pub fn fold(name: &str) -> String {
     folded
 }
 
+/// "Goblin 3" as its kind and its number.
+pub fn numbered(name: &str) -> (&str, Option<u64>) {
+    let parts = name.rsplit_once(' ').filter(|(_, digits)| digits.bytes().all(|byte| byte.is_ascii_digit()));
+    parts.and_then(|(kind, digits)| Some((kind, Some(digits.parse().ok()?)))).unwrap_or((name, None))
+}
+
 /// The candidate that `wrong` is most likely a slip for, if any is close.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_COMPARED: usize = 80;

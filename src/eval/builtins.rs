@@ -94,6 +94,8 @@ static TABLE: &[Row] = &[
         .in_words("{}").run(|machine, given| machine.eval(&given[0]).and_then(|value| machine.printed(&value)).map(Value::Text)),
     row("number(text)", &[ANY], Pure, "The number that a text holds.")
         .in_words("{}").run(|machine, given| machine.number_in(&given[0])),
+    row("mentions(text, list)", &[ANY, LIST], Pure, "Each item that the text names, as a list of it and how many.")
+        .run(|machine, given| machine.mentions(&given[0], &given[1])),
     row("did_you_mean(text, list)", &[ANY, ANY], Pure, "A question that names the item which the text is likely a slip for.")
         .run(|machine, given| machine.did_you_mean(&given[0], &given[1])),
 
@@ -103,10 +105,18 @@ static TABLE: &[Row] = &[
         .needs(2).in_words("“{}” ({})").run(|machine, given| machine.choose(&given[0], &given[1], given.get(2))),
 
     row("creature(name, stat: value)", &[ANY], Acts, "Adds a creature to the campaign.").form(Form::Creature),
+    row("set_stats(creature, stats)", &[ANY, LIST], Acts, "Gives a creature the stats that a procedure's `stats` has gathered.")
+        .run(|machine, given| machine.set_stats(&given[0], &given[1])),
+    row("roll_call(creatures)", &[LIST], Pure, "Their names in short, as in \"Ogre and Goblins 1-3, 5\".")
+        .in_words("{}").run(|machine, given| machine.roll_call(&given[0])),
     row("dismiss(creature)", &[ANY], Acts, "Takes a creature, or a list of them, out of the campaign.")
         .run(|machine, given| machine.dismiss(&given[0])),
     row("time_left(who.effect)", &[ANY], Pure, "How long an effect has to run, or \"until removed\".").form(Form::TimeLeft),
     row("base(who.stat)", &[ANY], Pure, "A stat without its effects. It can be assigned to.").form(Form::Base),
+
+    row("halt(why)", &[ANY], Acts, "Says why, and stops any `pass` that is under way.").run(|machine, given| machine.halt(&given[0])),
+    row("pass_to_beat(number)", &[NUMBER], Acts, "Moves on to that turn of the round. 0 ends the taking of turns.")
+        .run(|machine, given| machine.pass_to_beat(&given[0])),
 ];
 
 /// What a program is handed.

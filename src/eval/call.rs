@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::draw::{Aim, Drawing};
+use super::effect::Bearers;
 use super::page::{Gap, Joining};
 use super::record::Event;
 use super::restriction::Restriction;
@@ -28,10 +29,12 @@ pub enum Want {
 }
 
 /// A call with its arguments worked out.
-struct Prepared {
+pub(super) struct Prepared {
     id: CallableId,
     /// Its locals are on the stack, with the arguments that were given in place.
-    frame: Frame,
+    pub frame: Frame,
+    /// Those that `by:` gave, if it was a list. The frame has the first.
+    pub group: Option<Bearers>,
     aim: Aim,
     count: Option<usize>,
     is_unique: bool,
@@ -90,7 +93,21 @@ impl<'a> Machine<'a> {
 
     pub(super) fn call_on(&mut self, id: CallableId, call: &'a Call, want: Want) -> Fallible<Value> {
         let callee = self.program.callables.get(id).ok_or_else(super::missing_declaration)?;
-        let prepared = self.prepare(id, call, callee)?;
+        let mut prepared = self.prepare(id, call, callee)?;
+        match prepared.group.take() {
+            Some(group) => self.call_for_each(call, callee, prepared, &group, want),
+            None => self.call_prepared(call, callee, &prepared, want),
+        }
+    }
+
+    #[inline]
+    pub(super) fn call_prepared(
+        &mut self,
+        call: &'a Call,
+        callee: &'a Callable,
+        prepared: &Prepared,
+        want: Want,
+    ) -> Fallible<Value> {
         if !callee.is_procedure() && want != Want::EveryRow {
             self.clear_stand_ins();
         }
@@ -102,16 +119,16 @@ impl<'a> Machine<'a> {
         };
         match prepared.count {
             Some(count) if want != Want::EveryRow => {
-                self.several(call, callee, &prepared, count, &mut restriction, want)
+                self.several(call, callee, prepared, count, &mut restriction, want)
             }
-            _ => self.once(call, callee, &prepared, &mut restriction, want),
+            _ => self.once(call, callee, prepared, &mut restriction, want),
         }
     }
 
     #[inline]
     fn prepare(&mut self, id: CallableId, call: &'a Call, callee: &'a Callable) -> Fallible<Prepared> {
         let frame = Frame { base: self.push_frame(callee.slots)?, separator: Gap::Line, ..self.frame };
-        let mut prepared = Prepared { id, frame, aim: Aim::default(), count: None, is_unique: false };
+        let mut prepared = Prepared { id, frame, group: None, aim: Aim::default(), count: None, is_unique: false };
         for (role, value) in &call.arguments {
             if call.is_typed && !role.names_a_creature() {
                 self.give_as_named(callee, &mut prepared, *role, value)?;
@@ -123,7 +140,7 @@ impl<'a> Machine<'a> {
     }
 
     /// In `check(self.dex, by: tansy)`, typed as a command, `self` is Tansy, unless it could as well be somebody else.
-    fn give_as_named(
+    pub(super) fn give_as_named(
         &mut self,
         callee: &Callable,
         prepared: &mut Prepared,
@@ -166,7 +183,7 @@ impl<'a> Machine<'a> {
                 prepared.aim.keeps_modifiers = true;
             }
             Role::Plus => prepared.aim.plus = self.whole(value, "A modifier")?,
-            Role::By => prepared.frame.actor = Some(self.creature(value)?),
+            Role::By => self.give_actors(prepared, value)?,
             Role::Against => prepared.frame.target = Some(self.creature(value)?),
             Role::Times => match self.number(value)? {
                 times if times.is_negative() => return Err(below_zero("`times:`")),

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::Machine;
+use super::assign::Change;
+use super::list::one_or_many;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::duration::{Duration, Unit};
 use crate::name;
@@ -112,13 +114,30 @@ impl<'a> Machine<'a> {
         for (stat, value) in stats {
             creature.stats.insert(*stat, self.eval(value)?);
         }
+        creature.name = self.free_name(&creature.name)?;
         Ok(Value::Creature(self.world.to_mut().add_creature(creature)))
+    }
+
+    /// Gives a creature the stats that a procedure was handed, each as its name and its value.
+    pub(super) fn set_stats(&mut self, who: &'a Expr, stats: &'a Expr) -> Fallible<Value> {
+        let who = self.creature(who)?;
+        for pair in self.items(stats)? {
+            let stat = |name: &Value| self.program.find_stat(&name::fold(name.as_text()?));
+            let ([_, value], Some(stat)) = (one_or_many(&pair), one_or_many(&pair).first().and_then(stat)) else {
+                return Err(self.wrong_kind("a stat's name and a value, such as `[\"hp\", 9]`", &pair).at(stats.span));
+            };
+            self.change_base(who, stat, Change { path: &[], operator: None, value: value.clone() })?;
+        }
+        Ok(Value::Nothing)
     }
 
     /// Takes creatures out of the campaign, wounds and all. Whatever had a clock ends, and no handler runs.
     pub(super) fn dismiss(&mut self, who: &'a Expr) -> Fallible<Value> {
         let [own, other] = CreatureId::STAND_INS;
         for id in self.bearers(Some(who))? {
+            if !id.is_stand_in() && !self.world.creature(id).is_dismissed {
+                self.give_up_name(id);
+            }
             let world = self.world.to_mut();
             let creature = world.creature_mut(id);
             creature.effects.retain(|_, active| {

@@ -24,6 +24,10 @@ impl<'a> Machine<'a> {
 
     /// `dice(...)`.
     pub(super) fn unrolled_value(&mut self, expr: &'a Expr) -> Fallible<Value> {
+        if matches!(expr.kind, ExprKind::Rows(_)) {
+            self.keeps_dice = true;
+            return self.eval(expr);
+        }
         let (formula, _) = self.unroll(expr)?;
         self.dice_value(formula)
     }

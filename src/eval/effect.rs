@@ -17,7 +17,7 @@ use crate::world::{Active, CreatureId, Value};
 const STEPS_PER_APPLICATION: usize = 6;
 
 /// Nearly always one.
-type Bearers = SmallVec<[CreatureId; 4]>;
+pub type Bearers = SmallVec<[CreatureId; 4]>;
 
 impl<'a> Machine<'a> {
     pub(super) fn effect(&self, id: EffectId) -> Fallible<&'a Effect> {
@@ -58,7 +58,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Those of `bearers` who are still in the campaign. If none is, that is refused.
-    fn still_here(&self, mut bearers: Bearers) -> Fallible<Bearers> {
+    pub(super) fn still_here(&self, mut bearers: Bearers) -> Fallible<Bearers> {
         let first = bearers.first().map(|&who| &self.world.creature(who).name);
         bearers.retain(|&mut who| !self.world.creature(who).is_dismissed);
         match first.filter(|_| bearers.is_empty()) {
@@ -72,9 +72,12 @@ impl<'a> Machine<'a> {
 
     pub(super) fn apply(&mut self, apply: &'a Apply) -> Fallible<()> {
         let (id, times) = (apply.dose.effect, self.frame.times);
+        let outer = self.rolls_for.replace((self.running.len(), id, false));
         let amount = apply.dose.amount.as_ref().map(|amount| self.number(amount)?.times(times)).transpose()?;
+        self.rolls_for = Some((self.running.len(), id, true));
         let bearers = self.bearers(apply.to.as_ref()).and_then(|bearers| self.still_here(bearers))?;
         let lasting = apply.lasting.as_ref().map(|lasting| self.time_ahead(lasting)?.times(times)).transpose()?;
+        self.rolls_for = outer;
         let is_told = !self.effect(id)?.about.is_hidden;
         if is_told && (apply.is_shown || self.is_tracing()) {
             let (who, dose) = (bearers.first().copied().unwrap_or(self.actor()), Tally { amount, lasting });
@@ -119,7 +122,7 @@ impl<'a> Machine<'a> {
             }
         }
         let (stacking, world) = (effect.stacking, self.world.to_mut());
-        let now = world.now;
+        let now = world.moment();
         let active = world.creature_mut(who).effects.entry(id).or_insert_with(|| Active::new(now));
         let ends = active.stack(stacking, dose.amount, dose.lasting, now)?;
         let (since, moved) = (active.since, active.moved_by(ends));

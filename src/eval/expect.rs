@@ -51,7 +51,7 @@ impl<'a> Machine<'a> {
             Err(refusal) if refusal.kind == Kind::Refusal => refusal,
             Err(mistake) => return Err(mistake),
         };
-        (self.world, self.frame, self.agenda) = (world, frame, None);
+        (self.world, self.frame, self.agenda, self.names_taken) = (world, frame, None, None);
         self.spend(refusal.trail.len())?;
         self.locals.truncate(locals);
         self.page.passages.truncate(passages);

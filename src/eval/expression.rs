@@ -233,11 +233,11 @@ impl<'a> Machine<'a> {
             Given::RoundLength => Value::Duration(Duration { seconds: self.world.round_seconds, unit: Unit::Second }),
             Given::Times => Value::Number(self.frame.times),
             Given::Creature(number) => Value::Creature(CreatureId(number)),
+            Given::World => Value::Creature(self.the_world()?),
+            Given::LastResult => self.spend_bytes(self.last_result.len()).map(|()| Value::text(&*self.last_result))?,
             Given::Creatures => {
                 self.spend(self.world.creatures.len())?;
-                Value::list(
-                    self.world.present().filter(|(id, _)| !id.is_stand_in()).map(|(id, _)| Value::Creature(id)),
-                )?
+                Value::list(self.world.real_creatures().map(|(id, _)| Value::Creature(id)))?
             }
         })
     }

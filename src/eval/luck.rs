@@ -4,6 +4,10 @@ use super::record::{Event, Fell};
 use super::{Machine, NoLuck};
 use crate::diagnostic::Fallible;
 use crate::dice::{Chance, Dice, Random, Weights};
+use crate::wording::cropped;
+
+/// Of a name, in a request for real dice.
+const LONGEST_NAME: usize = 40;
 
 /// Seeded luck is told apart, so that it can be called on directly.
 pub enum Luck<'a> {
@@ -44,7 +48,7 @@ impl Machine<'_> {
         if !self.is_tracing() {
             return self.luck.chance().total(dice, &mut self.tray);
         }
-        self.running.last().map_or("", |about| &*about.name).clone_into(&mut self.tray.purpose);
+        self.tray.purpose = self.purpose();
         let written = dice.to_string();
         let place = self.next_place(&written);
         let (faces, total) = match self.kept(place) {
@@ -53,6 +57,21 @@ impl Machine<'_> {
         };
         let step = self.trace(|_| Event::Dice { dice: written, faces, total })?;
         step.map_or(Ok(()), |step| self.note_draw(place, Fell::Dice { step })).map(|()| total)
+    }
+
+    /// What the next dice are for, such as "Brand's Crit (damage)".
+    fn purpose(&self) -> String {
+        let Some(about) = self.running.last() else { return String::new() };
+        let actor = self.frame.actor.map(|who| self.world.creature(who));
+        let actor = actor.filter(|actor| !actor.is_world() && !self.actor().is_stand_in());
+        let whose = actor.map_or_else(String::new, |actor| format!("{}'s ", cropped(&actor.name, LONGEST_NAME, |_| 1)));
+        let detail =
+            self.rolls_for.filter(|(depth, ..)| *depth == self.running.len()).and_then(|(_, effect, is_length)| {
+                let effect = self.program.effects.get(effect).filter(|effect| !effect.about.is_hidden)?;
+                let length = if is_length { "how long " } else { "" };
+                Some(format!(" ({length}{})", cropped(effect.shown_name(), LONGEST_NAME, |_| 1)))
+            });
+        format!("{whose}{}{}", cropped(&about.name, LONGEST_NAME, |_| 1), detail.unwrap_or_default()).replace('_', " ")
     }
 
     /// One of `count` things that are all alike.

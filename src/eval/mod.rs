@@ -6,6 +6,7 @@ mod assign;
 mod builtins;
 mod call;
 mod clock;
+mod company;
 mod compare;
 mod creature;
 mod dice;
@@ -16,9 +17,12 @@ mod expect;
 mod expression;
 mod frame;
 mod indirect;
+mod group;
 mod list;
 mod look_up;
 mod luck;
+mod mentions;
+mod naming;
 mod operator;
 mod page;
 mod record;
@@ -53,7 +57,7 @@ use crate::dice::{Chance, Tray};
 use crate::limits::{self, Budget};
 use crate::program::definition::About;
 use crate::program::tree::{Block, Framed, Statement, StatementKind};
-use crate::program::{Program, StatId};
+use crate::program::{EffectId, Program, StatId};
 use crate::source::FileId;
 use crate::world::{CreatureId, Value, World};
 use frame::Frame;
@@ -87,6 +91,16 @@ pub struct Machine<'a> {
     known_defaults: Option<(Option<FileId>, Arc<[Arc<str>]>)>,
     /// Built by the first `pass`, and then kept up.
     agenda: Option<clock::Agenda>,
+    /// Whether `halt` has been called since the clock was last set going.
+    is_halted: bool,
+    /// How many calls deep an effect is being applied, which, and whether it is its length that is being worked out.
+    rolls_for: Option<(usize, EffectId, bool)>,
+    /// Built when a creature is first made, and then kept up.
+    names_taken: Option<naming::Taken>,
+    /// Whether the next `rows(...)` is inside `dice(...)`.
+    keeps_dice: bool,
+    /// The words of the last command that rolled on a table.
+    pub last_result: Arc<str>,
     /// How many times luck has been called on, or a question asked.
     times_drawn: u64,
     /// Whether it is a command that is being run, where each table first clears the stand-ins' effects, and not a test.
@@ -133,6 +147,11 @@ impl<'a> Machine<'a> {
             modifying: Vec::new(),
             known_defaults: None,
             agenda: None,
+            is_halted: false,
+            rolls_for: None,
+            names_taken: None,
+            keeps_dice: false,
+            last_result: Arc::default(),
             times_drawn: 0,
             is_command: false,
             stack_floor: limits::sure_stack_floor(),
@@ -147,7 +166,7 @@ impl<'a> Machine<'a> {
     pub fn rewind(&mut self, world: &'a World) {
         if let Cow::Owned(changed) = &mut self.world {
             changed.go_back_to(world);
-            self.agenda = None;
+            (self.agenda, self.names_taken) = (None, None);
         }
     }
 

@@ -10,7 +10,7 @@ use super::draw::Landing;
 use super::replay::{Place, Scope};
 use crate::diagnostic::Fallible;
 use crate::dice::Face;
-use crate::duration::Duration;
+use crate::duration::{Duration, Moment};
 use crate::number::Number;
 use crate::program::{CallableId, EffectId, Map, StatId};
 use crate::syntax::ast::Stacking;
@@ -149,9 +149,9 @@ pub struct Tally {
 impl Tally {
     /// What the two would leave on a creature that had neither.
     fn stacked(self, stacking: Stacking, new: Tally) -> Fallible<Tally> {
-        let mut active = Active::new(0);
+        let mut active = Active::new(Moment::default());
         for Tally { amount, lasting } in [self, new] {
-            active.stack(stacking, amount, lasting, 0)?;
+            active.stack(stacking, amount, lasting, Moment::default())?;
         }
         let longer = self.lasting.filter(|old| new.lasting.is_some_and(|new| new.seconds < old.seconds));
         active.unit = longer.filter(|_| stacking != Stacking::Replace).map_or(active.unit, |longer| longer.unit);

@@ -102,6 +102,17 @@ impl<'a> Machine<'a> {
         Ok(is_alone.then_some(value))
     }
 
+    /// As `run_cell`, but a cell that is nothing but dice gives them unrolled.
+    fn keep_dice(&mut self, table: &'a Table, cell: &'a Cell) -> Fallible<Option<Value>> {
+        let dice = match cell {
+            Cell::Text(text) if let [Part::Roll { dice, .. }] = &text.0[..] => dice,
+            Cell::Value(value) if !value.0.is_written() && value.0.as_formula().is_some() => &value.0,
+            _ => return self.run_cell(table, cell),
+        };
+        let value = self.unrolled_value(dice)?;
+        self.write(&value.to_text(&self.world)).map(|()| Some(value))
+    }
+
     /// Prints a cell with its dice and code left as they are written.
     fn quote_cell(&mut self, table: &'a Table, cell: &'a Cell) -> Fallible<Option<Value>> {
         match cell {
@@ -177,11 +188,12 @@ impl<'a> Machine<'a> {
     pub(super) fn every_row(&mut self, drawing: &Drawing<'a, '_>) -> Fallible<Value> {
         let Drawing { table, .. } = *drawing;
         let mut rows = List::default();
+        let write = if std::mem::take(&mut self.keeps_dice) { Self::keep_dice } else { Self::run_cell };
         for row in 0..table.rows.len() {
             let landing = Landing { row, total: table.total_for(row) };
             if self.allows(drawing, landing)? {
                 self.frame.row = row;
-                rows.push(self.result(Reading { table, landing, write: Self::run_cell, step: None })?)?;
+                rows.push(self.result(Reading { table, landing, write, step: None })?)?;
             }
         }
         Ok(Value::List(Arc::new(rows)))

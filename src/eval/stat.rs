@@ -192,7 +192,7 @@ impl<'a> Machine<'a> {
 
     /// Makes `amount` the amount in force, whether or not the effect is there. No handler runs.
     fn put_amount(&mut self, who: CreatureId, id: EffectId, amount: Number) -> Fallible<()> {
-        let (stacking, now) = (self.effect(id)?.stacking, self.world.now);
+        let (stacking, now) = (self.effect(id)?.stacking, self.world.moment());
         let fresh = || Active { applications: [Application { amount: None, ends: None }].into(), ..Active::new(now) };
         self.agenda = None;
         self.world.to_mut().creature_mut(who).effects.entry(id).or_insert_with(fresh).set_amount(stacking, amount)

@@ -69,7 +69,7 @@ impl<'a> Machine<'a> {
         let record = &self.record;
         let named = |(who, effect)| Some((self.world.creature(who).name.clone(), self.shown_name(effect)?.clone()));
         let passage = record.passed.map(|length| Passage {
-            length: length.in_words(self.world.round_seconds),
+            length: if length.seconds == 0 { "a moment".into() } else { length.in_words(self.world.round_seconds) },
             ticked: record
                 .ticked
                 .iter()

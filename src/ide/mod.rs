@@ -94,7 +94,7 @@ impl Analysis {
         let error = match self.world {
             _ if !self.mistakes.is_empty() => Some(program.error(self.mistakes.clone(), None)),
             None => Some(program.error(program.lint(), None)),
-            Some(_) => (program.parse_command(source))
+            Some(_) => (self.at_prompt(|prompt| program.parse_command(source, prompt.is_set)))
                 .and_then(|script| self.at_prompt(|prompt| program.command(source.clone(), script, prompt)))
                 .err(),
         };
@@ -104,7 +104,7 @@ impl Analysis {
     fn at_prompt<T>(&self, work: impl FnOnce(Prompt) -> T) -> T {
         let Some(world) = &self.world else { return work(Prompt::BARE) };
         let is_set = &|id| world.variables.contains_key(&id);
-        work(Prompt { is_set, creatures_called: &|name| world.called(name), keeps_lets: true })
+        work(Prompt { is_set, company: world, keeps_lets: true })
     }
 
     fn text(&self) -> &str {

@@ -83,6 +83,8 @@ impl Symbol {
             Given::Actor | Given::Creature(_) => (SymbolKind::Creature, "Who is acting. In an effect, who bears it."),
             Given::Target => (SymbolKind::Creature, "Who the roll is against."),
             Given::Creatures => (SymbolKind::Creature, "Every creature in the campaign."),
+            Given::World => (SymbolKind::Creature, "The bearer of effects that belong to the whole campaign."),
+            Given::LastResult => (SymbolKind::Builtin, "The words of the last command that rolled on a table."),
             Given::Now => (SymbolKind::Builtin, "The time since the campaign began."),
             Given::RoundLength => (SymbolKind::Builtin, "How long a round lasts."),
             Given::Times => (SymbolKind::Builtin, "The `times:` in force, or 1."),

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use super::advice;
+use super::builtin::Sort;
 use super::resolve::Resolver;
 use super::scope::Scope;
 use super::tree::{Block, Framed};
-use super::{CallableId, Item, Module, Origin, PROMPT_KEY, Program, Request, Space, VariableId};
+use super::{CallableId, Item, Map, Module, Origin, PROMPT_KEY, Program, Request, Space, VariableId};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::name::fold;
+use crate::limits;
+use crate::name::{self, fold};
 use crate::source::{self, FileId, Source, Span};
 use crate::syntax::ast::{self, Mention, Name, Node, NodeKind};
 use crate::syntax::tree::Tree;
@@ -27,17 +29,42 @@ pub struct Command {
 pub struct Prompt<'a> {
     /// Whether a variable made at the prompt exists now.
     pub is_set: &'a dyn Fn(VariableId) -> bool,
-    /// The campaign's creatures with a folded name.
-    pub creatures_called: &'a dyn Fn(&str) -> Vec<Namesake>,
+    pub company: &'a dyn Company,
     /// Whether a `let` outside any block lasts for later commands.
     pub keeps_lets: bool,
 }
 
-/// A creature that has the name asked for.
-pub struct Namesake {
-    pub number: u32,
-    /// In `creatures`, from 1.
-    pub position: usize,
+/// What a command may ask about the campaign. With `()` there is none.
+pub trait Company {
+    /// Who answers to a name.
+    fn called(&self, _name: &str) -> Called {
+        Called::Nobody
+    }
+
+    /// The names of its creatures.
+    fn names(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// What a variable holds, if it is set. A list of nothing but creatures counts as a creature.
+    fn sort_of(&self, _variable: VariableId) -> Option<Sort> {
+        None
+    }
+}
+
+impl Company for () {}
+
+/// Creatures are given by their numbers.
+pub enum Called {
+    Nobody,
+    /// `is_whole` says that it was called by more than the start of its name.
+    One {
+        number: u32,
+        is_whole: bool,
+    },
+    /// A plural.
+    All(Vec<u32>),
+    Doubtful(Diagnostic),
 }
 
 #[derive(PartialEq)]
@@ -51,13 +78,16 @@ enum Reading {
 
 impl Prompt<'_> {
     /// One that has no variables and no creatures.
-    pub const BARE: Prompt<'static> =
-        Prompt { is_set: &|_| false, creatures_called: &|_| Vec::new(), keeps_lets: false };
+    pub const BARE: Prompt<'static> = Prompt { is_set: &|_| false, company: &(), keeps_lets: false };
 }
 
 impl Program {
-    pub fn parse_command(self: &mut Arc<Self>, source: &Arc<Source>) -> Result<ast::File, Error> {
-        let reading = self.reading(source)?;
+    pub fn parse_command(
+        self: &mut Arc<Self>,
+        source: &Arc<Source>,
+        is_set: &dyn Fn(VariableId) -> bool,
+    ) -> Result<ast::File, Error> {
+        let reading = self.reading(source, Prompt { is_set, ..Prompt::BARE })?;
         if reading != Reading::Name {
             return Ok(syntax::parse_command(source, reading == Reading::Roll));
         }
@@ -68,11 +98,11 @@ impl Program {
     }
 
     pub fn command_tree(self: &mut Arc<Self>, source: &Arc<Source>) -> Tree {
-        Tree::of_command(source, self.reading(source).is_ok_and(|reading| reading != Reading::Other))
+        Tree::of_command(source, self.reading(source, Prompt::BARE).is_ok_and(|reading| reading != Reading::Other))
     }
 
     /// `crit +2` and `gold +2` differ only in what the name means, so that is looked up first.
-    fn reading(self: &mut Arc<Self>, source: &Arc<Source>) -> Result<Reading, Error> {
+    fn reading(self: &mut Arc<Self>, source: &Arc<Source>, prompt: Prompt) -> Result<Reading, Error> {
         let (opening, whole) = (Opening::of(source), Name::of(source::trim(&source.text), source));
         // Plain dice need no look through the bundled and installed files, which is most of start-up.
         let is_loaded = |name: &str| self.modules.values().any(|module| module.item(Space::Value, name).is_some());
@@ -82,10 +112,8 @@ impl Program {
         // Folding would make `cave -1` into the name "Cave 1".
         let is_negative = |word: &str| word.strip_prefix(DASHES).is_some_and(|rest| !rest.is_empty());
         let may_be_name = !whole.text.split(' ').skip(1).any(is_negative);
-        self.at_prompt(Prompt::BARE, |scope| match &opening {
-            _ if may_be_name && !matches!(scope.find_where(Space::Value, &whole, Item::is_callable), Ok(None)) => {
-                Reading::Name
-            }
+        self.at_prompt(prompt, |scope| match &opening {
+            _ if may_be_name && !matches!(scope.command_named(&whole), Ok(None)) => Reading::Name,
             Opening::Title { title, is_code } if Resolver::new(scope, source).can_roll(title, *is_code) => {
                 Reading::Roll
             }
@@ -113,8 +141,37 @@ impl Program {
             return Ok(command);
         }
         let is_words = matches!(&code[..], [Node { kind: NodeKind::Mention(_), .. }]);
-        let advice = self.at_prompt(prompt, |scope| is_words.then(|| advice::for_words(scope, &typed))?)?;
+        let worded = |scope: &Scope| Resolver::new(scope, &source).worded(syntax::parse_words(&source)?, &typed);
+        match self.at_prompt(prompt, worded)? {
+            Some(Ok(body)) => return Ok(Command { source, body }),
+            Some(Err(found)) => return Err(self.error(found, Some(&source))),
+            None => {}
+        }
+        let advice = is_words.then(|| advice::for_words(&typed.text)).flatten();
         Err(self.error(mistakes.into_iter().map(|mistake| mistake.maybe_help(advice.clone())).collect(), Some(&source)))
+    }
+
+    /// The conditions that `script` applies which nothing declares, and which are no slip for one that is declared.
+    pub fn new_conditions(self: &mut Arc<Self>, script: &ast::File) -> Result<Vec<String>, Error> {
+        fn gather(node: &Node, names: &mut Map<String, Name>) {
+            if let NodeKind::Apply { dose, .. } = &node.kind
+                && dose.file.is_none()
+            {
+                names.insert(fold(&dose.effect.text), dose.effect.clone());
+            }
+            node.for_each_child(&mut |child| gather(child, names));
+        }
+        let mut names = Map::default();
+        script.statements.iter().for_each(|node| gather(node, &mut names));
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.at_prompt(Prompt::BARE, |scope| {
+            let is_effect = |item| matches!(item, Item::Effect(_));
+            let unknown = names.values().filter(|name| matches!(scope.find(Space::Trait, name), Ok(None)));
+            let is_new = |name: &&Name| name::nearest(&name.text, scope.names(Space::Trait, is_effect)).is_none();
+            unknown.take(limits::MESSAGES).filter(is_new).map(|name| name.text.clone()).collect()
+        })
     }
 
     /// The command that rolls the bundled or installed file called `name`, if nothing else is called that.
@@ -188,7 +245,7 @@ impl Program {
     /// Does `work` in the prompt's scope, and again whenever it wants a file that is not yet loaded.
     pub(super) fn at_prompt<T>(self: &mut Arc<Self>, prompt: Prompt, work: impl Fn(&Scope) -> T) -> Result<T, Error> {
         loop {
-            let scope = Scope::of_prompt(self, prompt.is_set).with_creatures(prompt.creatures_called);
+            let scope = Scope::of_prompt(self, prompt.is_set).with_company(prompt.company);
             let result = work(&scope);
             let wanted: Vec<Request> =
                 scope.wanted.take().iter().map(|key| Request::Library(key.to_string())).collect();

@@ -20,10 +20,11 @@ mod scope;
 pub mod table;
 pub mod tree;
 pub mod walk;
+mod wants;
 
 use std::sync::Arc;
 
-pub use command::{Command, Namesake, Prompt};
+pub use command::{Called, Command, Company, Prompt};
 pub use files::{Files, Location, Memory};
 pub use id::{Id, IdMap};
 pub use library::Library;

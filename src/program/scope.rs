@@ -3,8 +3,10 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::definition::Setting;
-use super::{Item, Module, Namesake, Origin, PROMPT_KEY, Program, Space, Stat, VariableId};
+use super::{Company, Item, Module, Origin, PROMPT_KEY, Program, Space, Stat, VariableId};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
 use crate::source::{FileId, Source};
@@ -16,8 +18,8 @@ pub struct Scope<'a> {
     tiers: Vec<Vec<&'a Module>>,
     /// Only at the prompt: which of the variables made there exist now.
     is_set: Option<&'a dyn Fn(VariableId) -> bool>,
-    /// The creatures with a folded name. Only a command knows of any.
-    pub creatures_called: &'a dyn Fn(&str) -> Vec<Namesake>,
+    /// Only a command knows of any creatures.
+    pub company: &'a dyn Company,
     /// Bundled and installed files that a name was looked for in, but which are not loaded.
     pub wanted: RefCell<Vec<Arc<str>>>,
 }
@@ -31,13 +33,7 @@ impl<'a> Scope<'a> {
             return Scope::of_prompt(program, &|_| true);
         }
         let used = module.uses.iter().filter_map(|&file| program.module(file)).collect();
-        Scope {
-            program,
-            tiers: vec![vec![module], used],
-            is_set: None,
-            creatures_called: &|_| Vec::new(),
-            wanted: RefCell::default(),
-        }
+        Scope { program, tiers: vec![vec![module], used], is_set: None, company: &(), wanted: RefCell::default() }
     }
 
     pub fn of_prompt(program: &'a Program, is_set: &'a dyn Fn(VariableId) -> bool) -> Scope<'a> {
@@ -48,12 +44,12 @@ impl<'a> Scope<'a> {
         let (typed, roots): (Vec<&Module>, Vec<&Module>) = (from(Origin::Prompt), program.root_modules());
         let used = modules(typed.iter().chain(&roots).flat_map(|module| module.uses.iter().copied()).collect());
         let tiers = vec![typed, roots, used, from(Origin::User), from(Origin::Installed), from(Origin::Bundled)];
-        Scope { program, tiers, is_set: Some(is_set), creatures_called: &|_| Vec::new(), wanted: RefCell::default() }
+        Scope { program, tiers, is_set: Some(is_set), company: &(), wanted: RefCell::default() }
     }
 
     /// This scope, with the campaign's creatures in sight.
-    pub fn with_creatures(self, creatures_called: &'a dyn Fn(&str) -> Vec<Namesake>) -> Scope<'a> {
-        Scope { creatures_called, ..self }
+    pub fn with_company(self, company: &'a dyn Company) -> Scope<'a> {
+        Scope { company, ..self }
     }
 
     pub fn is_prompt(&self) -> bool {
@@ -86,6 +82,21 @@ impl<'a> Scope<'a> {
             }
         }
         Ok(None)
+    }
+
+    pub fn is_bundled(&self, item: Item) -> bool {
+        let module = self.program.about(item).and_then(|about| self.program.module(about.span.file));
+        module.is_some_and(|module| module.origin == Origin::Bundled)
+    }
+
+    /// The table or procedure that a command of just this name runs. A bundled procedure gives way to a variable.
+    pub fn command_named(&self, name: &Name) -> Fallible<Option<Item>> {
+        let is_hidden = |item: &Item| {
+            matches!(item, Item::Callable(id) if self.program.table(*id).is_none())
+                && self.is_bundled(*item)
+                && matches!(self.find(Space::Value, name), Ok(Some(Item::Variable(_))))
+        };
+        Ok(self.find_where(Space::Value, name, Item::is_callable)?.filter(|item| !is_hidden(item)))
     }
 
     /// An installed file that nothing uses may shadow a bundled table, but nothing that a campaign holds.
@@ -125,8 +136,13 @@ impl<'a> Scope<'a> {
         place: &Name,
         fits: impl Fn(Item) -> bool,
     ) -> Fallible<Option<Item>> {
-        let mut found =
-            modules.filter_map(|module| Some((module, *module.items.get(key).filter(|item| fits(**item))?)));
+        let found = modules.filter_map(|module| Some((module, *module.items.get(key).filter(|item| fits(**item))?)));
+        let mut found: SmallVec<[_; 2]> = found.collect();
+        // A name that the bundled rules gain must not break a file that had it first.
+        if found.iter().any(|(module, _)| module.origin != Origin::Bundled) {
+            found.retain(|(module, _)| module.origin != Origin::Bundled);
+        }
+        let mut found = found.into_iter();
         let Some((module, item)) = found.next() else { return Ok(None) };
         let gives_way = |module: &Module| self.is_prompt() && self.program.remembered.contains_key(&module.key);
         match found.find(|(module, other)| *other != item && !gives_way(module)) {

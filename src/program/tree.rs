@@ -94,6 +94,9 @@ pub enum Given {
     Times,
     /// The creature with this number, which a command has called by its own name.
     Creature(u32),
+    /// The bearer of effects that belong to the whole campaign.
+    World,
+    LastResult,
 }
 
 impl Given {
@@ -105,6 +108,15 @@ impl Given {
         ("round_length", Given::RoundLength),
         ("times", Given::Times),
     ];
+
+    /// Those that give way to anything else of the same name.
+    pub fn yielding(folded: &str) -> Option<Given> {
+        match folded {
+            "world" => Some(Given::World),
+            "last_result" => Some(Given::LastResult),
+            _ => None,
+        }
+    }
 
     pub fn named(folded: &str) -> Option<Given> {
         Given::NAMED.iter().find(|(name, _)| *name == folded).map(|(_, given)| *given)

@@ -13,7 +13,9 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::eval::{Event, Step};
 use crate::program::definition::Parameter;
+use crate::program::tree::Given;
 use crate::program::{CallableId, Item, Map};
+use crate::program::{Called, Company};
 use crate::syntax::QUOTES;
 
 pub struct Buttons {
@@ -112,7 +114,8 @@ fn as_code(game: &Game, parameter: Option<&Parameter>, typed: &str) -> String {
     let wants_text = parameter.is_some_and(|parameter| parameter.default_text().is_some());
     // A name stays text even when a creature has it, so that one form gives the same call each time.
     let is_code = || {
-        game.world.called(&crate::name::fold(typed)).is_empty()
+        matches!(game.world.called(typed), Called::Nobody)
+            && Given::yielding(&crate::name::fold(typed)).is_none()
             && game.clone().code(&format!("let value = ({typed})")).is_ok()
     };
     if parameter.is_none() || (!wants_text && is_code()) { typed.to_owned() } else { quoted(typed) }

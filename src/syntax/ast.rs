@@ -284,6 +284,16 @@ pub struct Argument {
     pub value: Node,
 }
 
+/// One word of a command without brackets, or one piece of code. A plain word is a `Name`.
+#[derive(Debug)]
+pub struct Phrase {
+    pub label: Option<Name>,
+    pub value: Node,
+    /// All of it, with any label or plus sign.
+    pub span: Span,
+    pub follows_comma: bool,
+}
+
 /// An effect and how much of it: `soaked(1d4)`.
 #[derive(Debug)]
 pub struct Dose {

@@ -21,5 +21,5 @@ pub use bundled::BUNDLED;
 pub use command::{Opening, is_faulty_dice, parse_command};
 pub use grammar::{DASHES, QUOTES, Rule, starts_with_dice};
 pub use keyword::{Keyword, Position, first_word};
-pub use lower::{parse_file, parse_script};
+pub use lower::{parse_file, parse_script, parse_words};
 pub use mistakes::mending;

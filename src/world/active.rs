@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 use crate::diagnostic::Fallible;
-use crate::duration::{Duration, Unit};
+use crate::duration::{Duration, Moment, Unit};
 use crate::number::{Number, overflow};
 use crate::syntax::ast::Stacking;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Active {
     /// When it took hold. Its `every` handlers count from here.
-    pub since: i64,
+    pub since: Moment,
     /// The soonest to end first. There is always at least one.
     pub applications: VecDeque<Application>,
     /// The unit in which its time is best told.
@@ -24,7 +24,7 @@ pub struct Application {
     /// Those with none count as 1 between them, however many there are.
     pub amount: Option<Number>,
     /// `None` lasts until it is removed.
-    pub ends: Option<i64>,
+    pub ends: Option<Moment>,
 }
 
 impl Application {
@@ -32,13 +32,13 @@ impl Application {
         self.amount.unwrap_or(Number::ONE)
     }
 
-    pub(super) fn order(self) -> (bool, Option<i64>, bool) {
+    pub(super) fn order(self) -> (bool, Option<Moment>, bool) {
         (self.ends.is_none(), self.ends, self.amount.is_none())
     }
 }
 
 impl Active {
-    pub fn new(now: i64) -> Active {
+    pub fn new(now: Moment) -> Active {
         Active { since: now, applications: VecDeque::new(), unit: Unit::Round, met: Vec::new() }
     }
 
@@ -72,7 +72,12 @@ impl Active {
 
     /// The time until its last application ends, or `None` if one lasts until it is removed.
     pub fn time_left(&self, now: i64) -> Option<Duration> {
-        Some(Duration { seconds: self.applications.back()?.ends?.saturating_sub(now), unit: self.unit })
+        Some(self.time_until(self.applications.back()?.ends?, now))
+    }
+
+    /// What ends later in this very round has a second left, and not none.
+    fn time_until(&self, ends: Moment, now: i64) -> Duration {
+        Duration { seconds: ends.seconds.saturating_sub(now).max(i64::from(ends.beat > 0)), unit: self.unit }
     }
 
     /// Applies it again, and gives the time at which that application ends.
@@ -81,10 +86,10 @@ impl Active {
         stacking: Stacking,
         amount: Option<Number>,
         lasting: Option<Duration>,
-        now: i64,
-    ) -> Fallible<Option<i64>> {
-        let after = |start: Option<i64>| match (start, lasting) {
-            (Some(start), Some(lasting)) => start.checked_add(lasting.seconds).map(Some).ok_or_else(overflow),
+        now: Moment,
+    ) -> Fallible<Option<Moment>> {
+        let after = |start: Option<Moment>| match (start, lasting) {
+            (Some(start), Some(lasting)) => start.after(lasting.seconds).map(Some).ok_or_else(overflow),
             _ => Ok(None),
         };
         let mut new = Application { amount, ends: after(Some(now))? };
@@ -116,15 +121,22 @@ impl Active {
     }
 
     /// How many applications had to make room for one that `ends` then.
-    pub fn moved_by(&self, ends: Option<i64>) -> usize {
+    pub fn moved_by(&self, ends: Option<Moment>) -> usize {
         let new = Application { amount: None, ends }.order();
         let before = self.applications.partition_point(|application| application.order() < new);
         before.min(self.applications.len() - before)
     }
 
     /// Whether nothing of it lasts past `now`.
-    pub fn is_over(&self, now: i64) -> bool {
-        self.time_left(now).is_some_and(|left| left.seconds <= 0)
+    pub fn is_over(&self, now: Moment) -> bool {
+        self.applications.back().and_then(|last| last.ends).is_some_and(|ends| ends <= now)
+    }
+
+    /// Makes all that was to happen on some beat of a round happen at its start.
+    pub fn forget_beats(&mut self) {
+        self.since.beat = 0;
+        self.applications.iter_mut().filter_map(|application| application.ends.as_mut()).for_each(|ends| ends.beat = 0);
+        self.applications.make_contiguous().sort_by_key(|application| application.order());
     }
 
     pub fn has_timed(&self) -> bool {
@@ -142,7 +154,7 @@ impl Active {
             let (ends, mut later) = (application.ends?, self.clone());
             later.expire(ends);
             let amount = later.amount(stacking).ok().filter(|_| !later.applications.is_empty())?;
-            Some((Duration { seconds: ends.saturating_sub(now), unit: self.unit }, amount))
+            Some((self.time_until(ends, now), amount))
         };
         let current = self.amount(stacking).ok()?;
         let is_unfelt = |application: &Application| after(application).is_some_and(|(_, amount)| amount == current);
@@ -156,7 +168,7 @@ impl Active {
     }
 
     /// Drops the applications whose time is up.
-    pub fn expire(&mut self, now: i64) {
+    pub fn expire(&mut self, now: Moment) {
         while self.applications.pop_front_if(|first| first.ends.is_some_and(|ends| ends <= now)).is_some() {}
     }
 

@@ -16,9 +16,8 @@ pub use active::{Active, Application};
 pub use text::{Mark, MarkKind, Text};
 pub use value::{List, Rolled, Value};
 
-use crate::duration::{DEFAULT_ROUND_SECONDS, Duration, Unit};
-use crate::name::fold;
-use crate::program::{CallableId, EffectId, IdMap, Map, Namesake, Origin, Program, StatId, Variable};
+use crate::duration::{DEFAULT_ROUND_SECONDS, Duration, Moment, Unit};
+use crate::program::{CallableId, EffectId, IdMap, Map, Origin, Program, StatId, Variable};
 use deck::Drawn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,6 +44,15 @@ pub struct Creature {
     pub is_dismissed: bool,
 }
 
+impl Creature {
+    /// The name of the one that bears what belongs to the whole campaign. It is made when it is first wanted.
+    pub const WORLD: &str = "world";
+
+    pub fn is_world(&self) -> bool {
+        *self.name == *Creature::WORLD
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct World {
     /// By `CreatureId`, the stand-ins first. None is ever taken out.
@@ -57,6 +65,8 @@ pub struct World {
     pub files_with_stats: Vec<Arc<str>>,
     /// In seconds since the campaign began.
     pub now: i64,
+    /// Which turn of the round it is, or 0 if turns are not being taken.
+    pub beat: u32,
     pub round_seconds: i64,
     /// Who `self` is by default.
     pub actor: CreatureId,
@@ -74,6 +84,7 @@ impl Default for World {
             decks,
             files_with_stats: Vec::new(),
             now: 0,
+            beat: 0,
             round_seconds: DEFAULT_ROUND_SECONDS,
             actor,
             target,
@@ -92,7 +103,8 @@ impl World {
 
     /// Becomes a copy of `earlier`, keeping the room that it has.
     pub fn go_back_to(&mut self, earlier: &World) {
-        let World { creatures, variables, decks, files_with_stats: _, now, round_seconds, actor, target } = earlier;
+        let World { creatures, variables, decks, files_with_stats: _, now, beat, round_seconds, actor, target } =
+            earlier;
         self.creatures.truncate(creatures.len());
         for (own, old) in self.creatures.iter_mut().zip(creatures).filter(|(own, old)| !Arc::ptr_eq(own, old)) {
             let Creature { stats, effects, is_dismissed, name: _, defaults_from: _ } = Arc::make_mut(own);
@@ -102,6 +114,7 @@ impl World {
         }
         self.variables.clone_from(variables);
         copy(decks, &mut self.decks);
+        self.beat = *beat;
         (self.now, self.round_seconds, self.actor, self.target) = (*now, *round_seconds, *actor, *target);
     }
 
@@ -125,11 +138,9 @@ impl World {
         all.filter(|(_, creature)| !creature.is_dismissed)
     }
 
-    /// Those in the campaign whose names fold to `folded`, each with its position in `creatures`.
-    pub fn called(&self, folded: &str) -> Vec<Namesake> {
-        let real = self.present().filter(|(id, _)| !id.is_stand_in()).zip(1..);
-        let called = real.filter(|((_, creature), _)| fold(&creature.name) == folded);
-        called.map(|((id, _), position)| Namesake { number: id.0, position }).collect()
+    /// What `creatures` lists.
+    pub fn real_creatures(&self) -> impl Iterator<Item = (CreatureId, &Creature)> {
+        self.present().filter(|(id, creature)| !id.is_stand_in() && !creature.is_world())
     }
 
     pub fn active(&self, who: CreatureId, effect: EffectId) -> Option<&Active> {
@@ -139,6 +150,10 @@ impl World {
     /// How many of a deck's `rows` have not been drawn.
     pub fn remaining(&self, deck: CallableId, rows: usize) -> usize {
         deck::remaining(self.decks.get(&deck).map(|drawn| &**drawn), rows)
+    }
+
+    pub fn moment(&self) -> Moment {
+        Moment { seconds: self.now, beat: self.beat }
     }
 
     pub fn clock(&self) -> Duration {

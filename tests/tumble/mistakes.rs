@@ -50,7 +50,7 @@ fn a_creature_answers_to_its_name_when_nothing_else_does() {
     let mut game = tumble::Game::new(1);
     let mut roll = |command| game.roll(command).map(|outcome| outcome.text).map_err(|error| error.to_string());
     roll(r#"creature("Rat"); creature("Old Tom", hp: 9); creature("Max", hp: 3); creature("Rat")"#).unwrap();
-    assert!(roll("rat.hp").unwrap_err().contains("`creatures[1]` or `creatures[4]`"));
+    assert_eq!(roll("[rat, r2]").unwrap(), "Rat and Rat 2");
     assert_eq!(roll("dismiss(creatures[1]); old_tom.hp -= 2; max(old_tom.hp, max.hp)").unwrap(), "7");
     assert_eq!(roll("rat.hp = 1; creatures where hp > max.hp").unwrap(), "Old Tom");
     assert_eq!(roll("old_tom = 5; old_tom").unwrap(), "5");

@@ -264,7 +264,7 @@ fn the_gm_types_the_real_dice() {
     terminal.enter(":dice");
     terminal.press("marsh trouble\r", "Marsh trouble: d2?");
     terminal.press("3\r", "A d2 cannot show 3. Enter rolls for you, and Ctrl-C cancels.\nMarsh trouble: d2?");
-    terminal.press("1\r", "Marsh trouble: 2d6kh1?");
+    terminal.press("1\r", "Marsh trouble (damage): 2d6kh1?");
     assert!(terminal.enter("6, 2").contains("for 6 damage"));
     terminal.press(":reroll\r", "Marsh trouble: d2?");
     assert_eq!(terminal.finish_with(CTRL_C), "Cancelled. Nothing has changed.");

@@ -71,7 +71,8 @@ fn wrong_for_role(call: &Call, role: Role, value: &Expr) -> Option<Diagnostic> {
     let written = if let ExprKind::Number(number) = value.kind { Some(number) } else { None };
     match role {
         Role::Parameter(_) => None,
-        Role::By | Role::Against => wrong_sort(value, &[Sort::Creature]),
+        Role::By => wrong_sort(value, &[Sort::Creature, Sort::List]),
+        Role::Against => wrong_sort(value, &[Sort::Creature]),
         Role::Unique => call.argument(Role::Count).is_none().then(|| {
             warning("`unique:` does nothing for one result.", value.span).help("Add `count:`, or take it out.")
         }),

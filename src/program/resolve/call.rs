@@ -16,6 +16,9 @@ use crate::source::Span;
 use crate::syntax::ast::{Argument, Mention, Name};
 use crate::syntax::{misplaced, starts_with_dice};
 
+/// The parameter that gathers any stats that a call names.
+pub const STATS: &str = "stats";
+
 impl<'a> Resolver<'a> {
     pub(super) fn call_in_code(
         &mut self,
@@ -284,6 +287,12 @@ impl<'a> Resolver<'a> {
             return Ok(call);
         }
         let (parameters, mut passed_on) = (&callee.signature.parameters, call.arguments.len());
+        let gatherer = parameters.iter().position(|parameter| parameter.name == STATS);
+        let is_stat = |argument: &&Argument| {
+            let is_stat = |name| matches!(self.scope.find(Space::Trait, name), Ok(Some(Item::Stat(_))));
+            gatherer.is_some() && argument.name.as_ref().is_some_and(is_stat) && role_of(callee, 0, argument).is_err()
+        };
+        let (stats, arguments): (Vec<_>, Vec<_>) = arguments.iter().partition(is_stat);
         // One more than there can be is enough to show that something is given twice.
         for (position, argument) in arguments.iter().take(parameters.len() + Role::NAMED.len() + 1).enumerate() {
             let role = role_of(callee, position, argument)?;
@@ -296,6 +305,11 @@ impl<'a> Resolver<'a> {
             let holds = if let Role::Parameter(slot) = role { parameters[slot].holds } else { Holds::Value };
             call.arguments.push((role, self.value_for(holds, &argument.value)));
         }
+        if let Some(slot) = gatherer.filter(|_| !stats.is_empty()) {
+            let pairs = stats.into_iter().map(|stat| self.stat_and_value(stat)).collect::<Fallible<_>>()?;
+            call.arguments.push((Role::Parameter(slot), Expr::new(ExprKind::List(pairs), name.span)));
+        }
+        self.prefer_own_defaults(&mut call, name.span)?;
         let is_missing =
             |&slot: &usize| parameters[slot].default.is_none() && call.argument(Role::Parameter(slot)).is_none();
         if let Some(slot) = (0..parameters.len()).find(is_missing) {
@@ -311,6 +325,36 @@ impl<'a> Resolver<'a> {
             call.arguments.sort_by_key(|(role, _)| !role.names_a_creature());
         }
         Ok(call)
+    }
+
+    /// `hp: 9`, as `["hp", 9]`.
+    fn stat_and_value(&mut self, Argument { name, value }: &Argument) -> Fallible<Expr> {
+        let name = name.as_ref().ok_or_else(super::already_reported)?;
+        let value = self.value_for(self.stat_holds_dice(self.stat(name)?), value);
+        let name = Expr::new(ExprKind::Literal(fold(&name.text).into()), name.span);
+        let span = name.span.to(value.span);
+        Ok(Expr::new(ExprKind::List(vec![name, value]), span))
+    }
+
+    /// In a command, a bundled default such as `party` means the GM's own of that name, if there is one.
+    fn prefer_own_defaults(&self, call: &mut Call, span: Span) -> Fallible<()> {
+        if self.within != Within::Prompt || !self.scope.is_bundled(Item::Callable(call.callee)) {
+            return Ok(());
+        }
+        for (slot, default) in self.callable(call.callee)?.defaults.iter().enumerate() {
+            let bundled = match default.as_ref().filter(|_| call.argument(Role::Parameter(slot)).is_none()) {
+                Some(Expr { kind: ExprKind::Variable(id), .. }) => Item::Variable(*id),
+                _ => continue,
+            };
+            let Some(about) = self.program.about(bundled) else { continue };
+            let own = match (bundled, self.value_named(&Name { text: about.name.to_string(), span })?) {
+                (_, Some(own)) if own == bundled => continue,
+                (Item::Variable(_), Some(Item::Variable(id))) => ExprKind::Variable(id),
+                _ => continue,
+            };
+            call.arguments.push((Role::Parameter(slot), Expr::new(own, span)));
+        }
+        Ok(())
     }
 
     fn check_roles(&self, call: &Call, name: &Name) -> Fallible<()> {
@@ -354,6 +398,6 @@ fn role_of(callee: &Callable, position: usize, argument: &Argument) -> Fallible<
     })
 }
 
-fn usage(callee: &Callable) -> String {
+pub fn usage(callee: &Callable) -> String {
     format!("It goes like this: `{}`.", callee.usage())
 }

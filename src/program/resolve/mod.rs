@@ -12,6 +12,7 @@ pub mod notes;
 mod place;
 mod statement;
 mod text;
+mod worded;
 
 use std::cell::RefCell;
 use std::sync::Arc;

@@ -7,12 +7,15 @@ use super::{Resolver, Within, already_reported};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
 use crate::program::definition::Holds;
-use crate::program::tree::{Call, Expr, ExprKind, Field, Given, Role, Trait};
-use crate::program::{EffectId, Item, Space, StatId};
+use crate::program::tree::{Call, Expr, ExprKind, Field, Filter, Given, Role, Tested, Trait};
+use crate::program::{Called, EffectId, Item, Space, StatId};
 use crate::syntax::ast::{Name, Node, NodeKind};
 
 /// The fields that no file declares.
 pub const OWN_FIELDS: [&str; 3] = ["name", "roll", "text"];
+
+/// The stat that leaves a creature out of a plural.
+const IS_DOWN: &str = "is_down";
 
 impl Resolver<'_> {
     pub(super) fn name(&mut self, name: &Name) -> Fallible<ExprKind> {
@@ -29,24 +32,30 @@ impl Resolver<'_> {
                 self.note(item, None, name, Naming::Free);
                 Ok(ExprKind::Variable(id))
             }
-            (None, Ok(None)) if let Some(creature) = self.creature_named(name)? => Ok(ExprKind::Given(creature)),
+            (None, Ok(None)) if let Some(given) = Given::yielding(&folded) => Ok(ExprKind::Given(given)),
+            (None, Ok(None)) if let Some(creature) = self.creature_named(name)? => Ok(creature),
             (None, _) => self.call_in_code(None, name, &[]),
         }
     }
 
-    /// The creature that a command calls by its own name.
-    fn creature_named(&self, name: &Name) -> Fallible<Option<Given>> {
-        let folded = fold(&name.text);
-        match &(self.scope.creatures_called)(&folded)[..] {
-            [] => Ok(None),
-            [only] => Ok(Some(Given::Creature(only.number))),
-            [first, second, ..] => Err(Diagnostic::new(format!("More than one creature is called `{}`.", name.text))
-                .at(name.span)
-                .help(format!(
-                    "Say which, as in `creatures[{0}]` or `creatures[{1}]`. `{folded} = creatures[{0}]` keeps the name for that one.",
-                    first.position, second.position
-                ))),
+    /// The creature that a command calls by name, or all of a kind who are up.
+    pub(super) fn creature_named(&mut self, name: &Name) -> Fallible<Option<ExprKind>> {
+        let one = |number| ExprKind::Given(Given::Creature(number));
+        let numbers = match self.scope.company.called(&name.text) {
+            Called::Nobody => return Ok(None),
+            Called::One { number, .. } => return Ok(Some(one(number))),
+            Called::Doubtful(question) => return Err(question.at(name.span)),
+            Called::All(numbers) => numbers,
+        };
+        let at = |kind| Expr::new(kind, name.span);
+        let all = ExprKind::List(numbers.into_iter().map(|number| at(one(number))).collect());
+        let (is_down, slot) = (self.field(&Name { text: IS_DOWN.to_owned(), span: name.span })?, self.new_slot());
+        if is_down.of_creature.is_none() {
+            return Ok(Some(all));
         }
+        let condition = at(ExprKind::Not(Box::new(at(ExprKind::Local(slot)))));
+        let filter = Filter { fixed: Vec::new(), bound: vec![(slot, Tested::Field(is_down))], condition };
+        Ok(Some(ExprKind::Filter(Box::new(at(all)), Box::new(filter))))
     }
 
     /// Whether `name` is no local, built-in value, variable, table or procedure.
@@ -101,7 +110,7 @@ impl Resolver<'_> {
             ExprKind::Call(call) if self.is_one_row(call) && !matches!(&*field.name, "roll" | "text") => {
                 self.column(call.callee, name)?;
             }
-            ExprKind::Given(Given::Actor | Given::Target | Given::Creature(_))
+            ExprKind::Given(Given::Actor | Given::Target | Given::Creature(_) | Given::World)
                 if field.of_creature.is_none() && field.name != "name" =>
             {
                 return Err(self.unknown(name, "stat or effect", Space::Trait, |_| true));
@@ -213,9 +222,11 @@ impl Resolver<'_> {
         if !self.shows_mistakes() {
             return mistake;
         }
+        let creatures: Vec<String> = self.scope.company.names().into_iter().map(fold).collect();
         let declared: Vec<String> = self.scope.names(Space::Value, |_| true).into_iter().map(fold).collect();
         let names = (declared.iter().chain(self.locals.iter().map(|local| &local.name)).map(String::as_str))
             .chain(Given::NAMED.map(|(name, _)| name))
+            .chain(creatures.iter().map(String::as_str))
             .chain(self.program.builtins.iter().map(|function| function.name()));
         let general = match self.within {
             Within::Prompt if written.starts_with(char::is_uppercase) => {
@@ -237,7 +248,7 @@ impl Resolver<'_> {
             "reroll" | "another" => {
                 mistake.help("It rolls again on the table that it stands in, so it works only in a row.")
             }
-            "next" | "wait" => mistake.help("To move time on, write `pass 1 round`."),
+            "wait" => mistake.help("To move time on, write `pass 1 round`."),
             "amount" => mistake.help("`amount` exists only inside an effect."),
             _ if matches!(self.scope.find(Space::Trait, name), Ok(Some(_))) => {
                 mistake.help(format!("Say whose: `self.{written}` or `target.{written}`."))

@@ -5,11 +5,12 @@ use super::{Resolver, Within, broken};
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::duration::Unit;
 use crate::name::fold;
+use crate::number::Number;
 use crate::program::definition::{Callable, Holds};
 use crate::program::tree::{Apply, Block, Dose, Expr, ExprKind, Given, Root, Statement, StatementKind};
 use crate::source::Span;
 use crate::syntax::Keyword;
-use crate::syntax::ast::{self, Node, NodeKind};
+use crate::syntax::ast::{self, Name, Node, NodeKind};
 
 impl Resolver<'_> {
     pub(super) fn block(&mut self, nodes: &[Node]) -> Block {
@@ -73,9 +74,8 @@ impl Resolver<'_> {
             }
             NodeKind::While { condition, body } => StatementKind::While(self.expression(condition), self.block(body)),
             NodeKind::Apply { dose, to, lasting } => {
-                lasting.iter().try_for_each(|time| self.needs_a_count("for", time))?;
-                let (dose, to, lasting) = (self.dose(dose), self.optional(to), self.optional(lasting));
-                lasting.iter().try_for_each(needs_a_unit)?;
+                let (dose, to) = (self.dose(dose), self.optional(to));
+                let lasting = lasting.as_ref().map(|time| self.time(time)).transpose()?;
                 StatementKind::Apply(Box::new(Apply { dose: dose?, to, lasting, is_shown: self.in_text }))
             }
             NodeKind::Remove { doses, from } => {
@@ -110,12 +110,7 @@ impl Resolver<'_> {
                     .help("Here, a value is printed just by writing it."));
             }
             (Keyword::Return, value) => StatementKind::Return(self.expressions(value).pop()),
-            (Keyword::Pass, [time]) => {
-                self.needs_a_count("pass", time)?;
-                let time = self.expression(time);
-                needs_a_unit(&time)?;
-                StatementKind::Order(keyword, vec![time])
-            }
+            (Keyword::Pass, [time]) => StatementKind::Order(keyword, vec![self.time(time)?]),
             _ => StatementKind::Order(keyword, self.expressions(values)),
         })
     }
@@ -128,27 +123,22 @@ impl Resolver<'_> {
             .help("Put this between a line such as `test \"what it shows\"` and `end`."))
     }
 
-    /// Catches `pass round` and `for a day`. `keyword` is the word before `time`.
-    fn needs_a_count(&self, keyword: &str, time: &Node) -> Fallible<()> {
-        let written = self.source.slice(time.span);
-        let word = match &time.kind {
-            NodeKind::Name(unit) if Unit::parse(&unit.text).is_some() => unit,
-            NodeKind::Timed(count, _)
-                if let NodeKind::Name(count) = &count.kind
-                    && matches!(&*fold(&count.text), "a" | "an" | "one") =>
-            {
-                count
+    /// A length of time, which may be written `turn` or `a day` where nothing has those names.
+    pub(super) fn time(&mut self, time: &Node) -> Fallible<Expr> {
+        let is_free = |word: &Name| self.is_undeclared(word);
+        let unit = match &time.kind {
+            NodeKind::Name(unit) if is_free(unit) => Unit::parse(&unit.text),
+            NodeKind::Timed(count, unit) if let NodeKind::Name(count) = &count.kind => {
+                (matches!(&*fold(&count.text), "a" | "an" | "one") && is_free(count)).then_some(*unit)
             }
-            _ => return Ok(()),
+            _ => None,
         };
-        if !self.is_undeclared(word) {
-            return Ok(());
-        }
-        let unit = written.split_whitespace().last().unwrap_or(written);
-        Err(Diagnostic::new("This length of time has no number.")
-            .at(time.span)
-            .help(format!("Write `{keyword} 1 {unit}`."))
-            .fix(time.span, format!("1 {unit}")))
+        let Some(unit) = unit else {
+            let time = self.expression(time);
+            return needs_a_unit(&time).map(|()| time);
+        };
+        let one = Expr::new(ExprKind::Number(Number::ONE), time.span);
+        Ok(Expr::new(ExprKind::Timed(Box::new(one), unit), time.span))
     }
 
     fn optional(&mut self, node: &Option<Box<Node>>) -> Option<Expr> {

@@ -13,7 +13,8 @@ use crate::world::{Active, Creature, CreatureId, Value, World};
 impl Game {
     /// Whether the campaign is as it was `before`. Reading a variable may work out its starting value, which is no change.
     pub(crate) fn is_unchanged_since(&self, before: &Game) -> bool {
-        let World { creatures, variables, decks, now, round_seconds, actor, target, files_with_stats: _ } = &self.world;
+        let World { creatures, variables, decks, now, beat, round_seconds, actor, target, files_with_stats: _ } =
+            &self.world;
         let old = &before.world;
         let is_kept = |(id, value): (VariableId, &Value)| match (old.variables.get(&id), value) {
             (Some(Value::List(old)), Value::List(new)) if Arc::ptr_eq(old, new) => true,
@@ -21,6 +22,7 @@ impl Game {
             (None, _) => self.start_of(id).is_some_and(|start| start == *value),
         };
         (*now, *round_seconds, *actor, *target) == (old.now, old.round_seconds, old.actor, old.target)
+            && *beat == old.beat
             && creatures.len() == old.creatures.len()
             && creatures.iter().zip(&old.creatures).all(|(new, old)| Arc::ptr_eq(new, old) || new == old)
             && variables.beside(&old.variables).all(is_kept)

@@ -87,9 +87,15 @@ impl Game {
             return Err(limits::file_too_big("This command").into());
         }
         let source = Source::new(FileId::COMMAND, "command", text.to_owned());
-        let script = self.program.parse_command(&source)?;
+        let script = self.program.parse_command(&source, &|id| self.world.variables.contains_key(&id))?;
         if script.mistakes.is_empty() && !(script.declarations.is_empty() && script.uses.is_empty()) {
             self.declare(&source, &script)?;
+        }
+        let conditions = self.program.new_conditions(&script)?;
+        if script.mistakes.is_empty() && !conditions.is_empty() {
+            let text = conditions.iter().map(|name| format!("effect {name} stacks strongest\nend\n")).collect();
+            let source = Source::new(FileId::COMMAND, "command", text);
+            self.declare(&source, &syntax::parse_script(&source))?;
         }
         self.resolve(source, script, keeps_lets)
     }
@@ -97,14 +103,13 @@ impl Game {
     /// Resolves `text`, in which nothing is declared.
     pub(in crate::session) fn code(&mut self, text: &str) -> Result<Command, Error> {
         let source = Source::new(FileId::COMMAND, "command", text.to_owned());
-        let script = self.program.parse_command(&source)?;
+        let script = self.program.parse_command(&source, &|id| self.world.variables.contains_key(&id))?;
         self.resolve(source, script, false)
     }
 
     fn resolve(&mut self, source: Arc<Source>, script: ast::File, keeps_lets: bool) -> Result<Command, Error> {
         let is_set = |id| self.world.variables.contains_key(&id);
-        let creatures_called = &|name: &str| self.world.called(name);
-        self.program.command(source, script, Prompt { is_set: &is_set, creatures_called, keeps_lets })
+        self.program.command(source, script, Prompt { is_set: &is_set, company: &self.world, keeps_lets })
     }
 
     /// Whether `text` stops inside a block or a bracket, so that a prompt should ask for another line.
@@ -115,7 +120,7 @@ impl Game {
 
     /// "Deck of many things" starts a deck only if nothing has that name.
     fn has_a_meaning(&mut self, line: &Arc<Source>) -> bool {
-        let Ok(script) = self.program.parse_command(line) else { return false };
+        let Ok(script) = self.program.parse_command(line, &|_| false) else { return false };
         // Resolving an unknown name would search every other for one to suggest.
         let is_unknown = matches!(&script.statements[..], [Node { kind: NodeKind::Mention(mention), .. }]
             if !mention.title.text.contains('.')

@@ -56,6 +56,8 @@ pub struct Game {
     /// The key of each of the user's files that the campaign has ever had.
     known: Arc<Map<Arc<str>, ()>>,
     pub(super) growth: growth::Growth,
+    /// The words of the last command that rolled on a table. It is not saved.
+    last_result: Arc<str>,
 }
 
 impl Game {
@@ -83,8 +85,8 @@ impl Game {
     #[doc(hidden)]
     pub fn reading(files: Arc<dyn Files>, seed: u64) -> Game {
         let (program, random) = (Arc::new(Program::new(files, crate::eval::builtins())), Random::new(seed));
-        let (world, declared, set_aside, known, growth) = Default::default();
-        Game { program, world, random, seed, declared, set_aside, known, growth }
+        let (world, declared, set_aside, known, growth, last_result) = Default::default();
+        Game { program, world, random, seed, declared, set_aside, known, growth, last_result }
     }
 
     /// Loads all of these files, or none of them.

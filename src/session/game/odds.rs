@@ -121,9 +121,8 @@ impl Game {
             });
         }
         let source = Source::new(FileId::FOLLOW_UP, "--of", text.to_owned());
-        let script = self.program.parse_command(&source)?;
         let is_set = |id| made.contains(&id) || self.world.variables.contains_key(&id);
-        let creatures_called = &|name: &str| self.world.called(name);
-        self.program.command(source, script, Prompt { is_set: &is_set, creatures_called, keeps_lets: false })
+        let script = self.program.parse_command(&source, &is_set)?;
+        self.program.command(source, script, Prompt { is_set: &is_set, company: &self.world, keeps_lets: false })
     }
 }

@@ -152,10 +152,14 @@ impl Game {
     }
 
     pub(crate) fn run(&mut self, command: &Command, conditions: Conditions) -> Result<Outcome, Error> {
-        self.series(command, conditions, |series| {
+        let outcome = self.series(command, conditions, |series| {
             let outcome = series.run().and_then(|()| Outcome::of(&mut series.machine, series.seed));
             outcome.map_err(|mistake| series.error(mistake))
-        })
+        })?;
+        if outcome.steps.iter().any(|step| step.table.is_some()) {
+            self.last_result = outcome.text.as_str().into();
+        }
+        Ok(outcome)
     }
 
     /// Lets `work` run a command as often as it likes, and keeps the state that it leaves, unless it fails.
@@ -180,6 +184,7 @@ impl Game {
         let mut machine =
             Machine::new(&self.program, &self.world, Setup { chance, answers, budget: Budget::new(cancel), traces });
         replay.into_iter().for_each(|replay| machine.repeat_luck(replay));
+        machine.last_result = self.last_result.clone();
         let mut series = Series { machine, program: &self.program, command, start: &self.world, on, seed: self.seed };
         let result = work(&mut series)?;
         let steps = series.machine.steps_taken();

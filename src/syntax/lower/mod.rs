@@ -10,8 +10,8 @@ mod text;
 
 use std::sync::Arc;
 
-use super::ast::{DeclarationKind, File, Name, Node, NodeKind};
-use super::grammar;
+use super::ast::{DeclarationKind, File, Name, Node, NodeKind, Phrase};
+use super::grammar::{self, Rule};
 use super::mistakes;
 use super::tree::{SyntaxNode, Tree};
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -26,6 +26,29 @@ pub fn parse_file(source: &Arc<Source>) -> File {
 /// Reads what was typed at the prompt as code and declarations.
 pub fn parse_script(source: &Arc<Source>) -> File {
     File::of(&Arc::new(Tree::of_script(source, None))).with_rows_checked()
+}
+
+/// Reads a command as one without brackets, if it could be that.
+pub fn parse_words(source: &Arc<Source>) -> Option<Vec<Phrase>> {
+    const LONGEST: usize = 2000;
+    let tree = (source.text.len() <= LONGEST).then(|| Tree::of_script(source, Some(Rule::worded)))?;
+    let (mut lowering, mut follows_comma) = (Lowering { mistakes: Vec::new() }, false);
+    let mut phrase = |node: SyntaxNode| {
+        if node.rule() != Rule::phrase {
+            follows_comma = true;
+            return None;
+        }
+        let mut parts = node.children();
+        let (label, value) = (parts.optional(Rule::word).map(SyntaxNode::name), parts.required());
+        let value = match value.rule() {
+            Rule::plain_word => Node::leaf(NodeKind::Name(value.name()), value.span()),
+            _ => lowering.value(value),
+        };
+        Some(Phrase { label, value, span: node.span(), follows_comma: std::mem::take(&mut follows_comma) })
+    };
+    let nodes = tree.root().children().take_while(|node| matches!(node.rule(), Rule::phrase | Rule::comma));
+    let phrases: Vec<Phrase> = limits::with_stack(|| nodes.filter_map(&mut phrase).collect());
+    ((2..=limits::PARAMETERS).contains(&phrases.len()) && lowering.mistakes.is_empty()).then_some(phrases)
 }
 
 impl File {

@@ -36,6 +36,8 @@ pub struct Saved {
     /// What was declared at the prompt, as it was typed.
     pub declarations: Vec<Arc<str>>,
     clock: i64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    beat: u32,
     round_length: i64,
     #[serde(rename = "self")]
     actor: u32,
@@ -85,6 +87,8 @@ struct SavedEffect {
     name: String,
     file: Arc<str>,
     since: i64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    beat: u32,
     unit: Unit,
     applications: Vec<SavedApplication>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -98,6 +102,12 @@ struct SavedApplication {
     amount: Option<SavedValue>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     ends: Option<i64>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    beat: u32,
+}
+
+fn is_zero(beat: &u32) -> bool {
+    *beat == 0
 }
 
 #[derive(Serialize, Deserialize)]

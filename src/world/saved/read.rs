@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::value::{SavedResult, SavedValue, Tagged, read_fraction};
 use super::{Saved, SavedApplication, SavedCreature, SavedEffect, damaged, dice};
 use crate::diagnostic::Fallible;
+use crate::duration::Moment;
 use crate::name::fold;
 use crate::program::definition::RowForm;
 use crate::program::{CallableId, Map, Program};
@@ -50,6 +51,7 @@ impl Saved {
         let mut world = World {
             creatures: creatures.collect::<Fallible<_>>()?,
             now: self.clock,
+            beat: self.beat,
             round_seconds: self.round_length,
             actor: restorer.id(self.actor)?,
             target: restorer.id(self.target)?,
@@ -103,11 +105,12 @@ impl Restorer {
         for (name, value) in saved.stats {
             creature.stats.insert(program.intern_stat(fold(&name)), self.value(value)?);
         }
-        for SavedEffect { name, file, since, unit, applications, conditions_met } in saved.effects {
+        for SavedEffect { name, file, since, beat, unit, applications, conditions_met } in saved.effects {
             let applications = applications.into_iter().map(|saved| self.application(saved));
             let mut applications = applications.collect::<Fallible<Vec<_>>>()?;
             applications.sort_by_key(|application| application.order());
             let is_empty = applications.is_empty();
+            let since = Moment { seconds: since, beat };
             let active = Active { since, applications: applications.into(), unit, met: conditions_met };
             if creature.effects.insert(program.effects.intern(&file, fold(&name)), active).is_some() || is_empty {
                 return Err(damaged(format!("`{name}` on {} is there twice, or has no applications", creature.name)));
@@ -116,7 +119,8 @@ impl Restorer {
         Ok(creature)
     }
 
-    fn application(&self, SavedApplication { amount, ends }: SavedApplication) -> Fallible<Application> {
+    fn application(&self, SavedApplication { amount, ends, beat }: SavedApplication) -> Fallible<Application> {
+        let ends = ends.map(|seconds| Moment { seconds, beat });
         match amount.map(|amount| self.value(amount)).transpose()? {
             None => Ok(Application { amount: None, ends }),
             Some(Value::Number(amount)) => Ok(Application { amount: Some(amount), ends }),

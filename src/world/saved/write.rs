@@ -59,6 +59,7 @@ impl Saved {
             format: FORMAT.to_owned(),
             version: VERSION,
             clock: world.now,
+            beat: world.beat,
             round_length: world.round_seconds,
             actor,
             target,
@@ -132,11 +133,16 @@ impl Writer<'_> {
 
     fn effect(&self, id: EffectId, active: &Active) -> Option<SavedEffect> {
         let identity = self.program.effects.identity(id)?;
-        let saved = |&Application { amount, ends }| SavedApplication { amount: amount.map(SavedValue::from), ends };
+        let saved = |&Application { amount, ends }| SavedApplication {
+            amount: amount.map(SavedValue::from),
+            ends: ends.map(|ends| ends.seconds),
+            beat: ends.map_or(0, |ends| ends.beat),
+        };
         Some(SavedEffect {
             name: identity.name.clone(),
             file: identity.owner.clone(),
-            since: active.since,
+            since: active.since.seconds,
+            beat: active.since.beat,
             unit: active.unit,
             applications: active.applications.iter().map(saved).collect(),
             conditions_met: active.met.clone(),

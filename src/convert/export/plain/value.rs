@@ -139,6 +139,8 @@ impl Wording<'_> {
             Given::Creatures => "every creature",
             Given::Creature(_) => "that creature",
             Given::RoundLength => "the length of a round",
+            Given::World => "the campaign",
+            Given::LastResult => "the last result",
             Given::Times => "the multiplier",
         });
     }
