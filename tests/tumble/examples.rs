@@ -156,6 +156,6 @@ fn the_deeps_is_played_a_line_at_a_time_and_remembered() {
     let play = |lines| desk.run_with_input(&[&example("deeps.tbl"), "--campaign", "c.json", "--seed", "1"], lines);
     assert!(play("begin\ngo(\"mine\")\n").success().contains("Fowl Trolls (30 hp)"));
     assert!(play("fight(20)\n").success().contains("Fowl Trolls: destroyed."));
-    play("go ledge\n").failure(&["`go(\"ledge\")`"]);
     play("go(\"Ledg\")\n").failure(&["no row called `Ledg`", "Ledge"]);
+    assert!(play("go pit head\n").success().contains("Pit head, by"));
 }

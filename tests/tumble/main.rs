@@ -34,3 +34,4 @@ mod support;
 mod syntax;
 #[cfg(unix)]
 mod terminal;
+mod worded;
