@@ -112,7 +112,7 @@ impl<'a> Machine<'a> {
             self.clear_stand_ins();
         }
         let mut restriction = Restriction {
-            deck: (callee.signature.kind == CallableKind::Deck && want != Want::EveryRow).then_some(id),
+            deck: (callee.signature.kind == CallableKind::Deck && want != Want::EveryRow).then_some(prepared.id),
             own_row: call.avoids_own_row.then_some(self.frame.row),
             taken: prepared.is_unique.then(Map::default),
             filter: call.filter.as_deref().map(|filter| (filter, self.frame)),

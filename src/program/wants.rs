@@ -1,7 +1,7 @@
 //! What each parameter of a table or a procedure is for, as far as its code shows.
 
 use super::builtin::Sort;
-use super::definition::Callable;
+use super::definition::{Callable, Holds};
 use super::tree::{Expr, ExprKind, Given, Role, Root, Slot, Statement, StatementKind};
 use super::walk::Node;
 use super::{CallableId, Map, Program};
@@ -18,10 +18,11 @@ impl Program {
             ExprKind::Number(_) | ExprKind::Dice(_) | ExprKind::WorkedDice(_) | ExprKind::Unrolled(_) => {
                 Some(Sort::Number)
             }
-            ExprKind::Literal(_) | ExprKind::Text(_) => Some(Sort::Text),
+            // A table is named in words.
+            ExprKind::Literal(_) | ExprKind::Text(_) | ExprKind::Table(_) => Some(Sort::Text),
             ExprKind::Truth(_) => Some(Sort::Truth),
             ExprKind::Timed(..) => Some(Sort::Time),
-            _ => (default.is_whole || callable.signature.parameters[slot].holds_dice).then_some(Sort::Number),
+            _ => (default.is_whole || callable.signature.parameters[slot].holds == Holds::Dice).then_some(Sort::Number),
         });
         by_default.or_else(|| self.uses_as_creature(Node::Callable(callable), slot, DEPTH).then_some(Sort::Creature))
     }

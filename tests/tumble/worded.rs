@@ -136,6 +136,17 @@ fn meet_brings_on_what_the_last_table_named() {
 }
 
 #[test]
+fn a_game_masters_own_tables_are_wandered_and_met() {
+    let marsh = "table Bestiary\nname | hd | ac | attacks | damage | morale | number | notes\n--- | ---\n\
+        Bog hag | 3 | 14 | 2 | 1d4 | 9 | 2 | Wet.\nend\ntable Deep marsh\nTwo bog hags and a wolf\nend";
+    let mut game = Game::with_files(1, &[("marsh.tbl", marsh)]).unwrap();
+    told(&mut game, "wander deep marsh 6");
+    assert!(told(&mut game, "pass hour").ends_with("Time stops after 20 minutes, with 40 minutes still to pass."));
+    told(&mut game, "meet");
+    assert_eq!(told(&mut game, "creatures"), "Bog hag 1, Bog hag 2 and Wolf");
+}
+
+#[test]
 fn a_turn_in_mid_round_outlasts_a_save() {
     let mut game = game();
     game.roll("pass_to_beat(3); apply soaked to brand for 1 round").unwrap();

@@ -330,7 +330,7 @@ impl<'a> Resolver<'a> {
     /// `hp: 9`, as `["hp", 9]`.
     fn stat_and_value(&mut self, Argument { name, value }: &Argument) -> Fallible<Expr> {
         let name = name.as_ref().ok_or_else(super::already_reported)?;
-        let value = self.value_for(self.stat_holds_dice(self.stat(name)?), value);
+        let value = self.value_for(self.stat_holds(self.stat(name)?), value);
         let name = Expr::new(ExprKind::Literal(fold(&name.text).into()), name.span);
         let span = name.span.to(value.span);
         Ok(Expr::new(ExprKind::List(vec![name, value]), span))
@@ -344,17 +344,27 @@ impl<'a> Resolver<'a> {
         for (slot, default) in self.callable(call.callee)?.defaults.iter().enumerate() {
             let bundled = match default.as_ref().filter(|_| call.argument(Role::Parameter(slot)).is_none()) {
                 Some(Expr { kind: ExprKind::Variable(id), .. }) => Item::Variable(*id),
+                Some(Expr { kind: ExprKind::Table(id), .. }) => Item::Callable(*id),
                 _ => continue,
             };
             let Some(about) = self.program.about(bundled) else { continue };
             let own = match (bundled, self.value_named(&Name { text: about.name.to_string(), span })?) {
                 (_, Some(own)) if own == bundled => continue,
                 (Item::Variable(_), Some(Item::Variable(id))) => ExprKind::Variable(id),
+                (Item::Callable(model), Some(Item::Callable(id))) if self.can_stand_for(id, model)? => {
+                    ExprKind::Table(id)
+                }
                 _ => continue,
             };
             call.arguments.push((Role::Parameter(slot), Expr::new(own, span)));
         }
         Ok(())
+    }
+
+    /// Whether it is a table with all the columns of `model`.
+    fn can_stand_for(&self, id: CallableId, model: CallableId) -> Fallible<bool> {
+        let (own, columns) = (self.callable(id)?, &self.callable(model)?.signature.columns);
+        Ok(!own.is_procedure() && columns.iter().all(|column| own.signature.columns.contains(column)))
     }
 
     fn check_roles(&self, call: &Call, name: &Name) -> Fallible<()> {

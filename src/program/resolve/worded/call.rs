@@ -6,7 +6,7 @@ use crate::diagnostic::Fallible;
 use crate::name::fold;
 use crate::program::CallableId;
 use crate::program::builtin::Sort;
-use crate::program::definition::Callable;
+use crate::program::definition::{Callable, Holds};
 use crate::program::resolve::call::STATS;
 use crate::program::tree::{Call, Expr, ExprKind, Role, Slot};
 use crate::syntax::ast::{Argument, Name, Node, NodeKind};
@@ -34,7 +34,7 @@ impl Resolver<'_> {
             slot,
             sort: self.program.sort_wanted(callee, slot),
             is_needed: own.default.is_none(),
-            takes_only_dice: own.holds_dice && !callee.is_procedure(),
+            takes_only_dice: own.holds == Holds::Dice && !callee.is_procedure(),
         });
         let (for_creatures, others): (Vec<_>, Vec<_>) = openings.partition(|it| it.sort == Some(Sort::Creature));
         let mut roles: Vec<Role> = for_creatures.iter().map(|it| Role::Parameter(it.slot)).collect();
@@ -82,16 +82,17 @@ impl Resolver<'_> {
     }
 
     fn argument_of(&mut self, callee: &Callable, role: Role, term: &Term) -> Fallible<Expr> {
-        let (wanted, holds_dice) = match role {
-            Role::Parameter(slot) => {
-                (self.program.sort_wanted(callee, slot), callee.signature.parameters[slot].holds_dice)
-            }
-            Role::By | Role::Against => (Some(Sort::Creature), false),
-            Role::On => (None, false),
-            _ => (Some(Sort::Number), false),
+        let (wanted, holds) = match role {
+            Role::Parameter(slot) => (self.program.sort_wanted(callee, slot), callee.signature.parameters[slot].holds),
+            Role::By | Role::Against => (Some(Sort::Creature), Holds::Value),
+            Role::On => (None, Holds::Value),
+            _ => (Some(Sort::Number), Holds::Value),
         };
-        let value = self.value_of(term, wanted)?;
-        Ok(if holds_dice { Expr::new(ExprKind::Unrolled(Box::new(value)), term.span) } else { value })
+        Ok(match (holds, &term.items[..]) {
+            (Holds::Table, [table]) => self.value_for(holds, table),
+            (Holds::Dice, _) => Expr::new(ExprKind::Unrolled(Box::new(self.value_of(term, wanted)?)), term.span),
+            _ => self.value_of(term, wanted)?,
+        })
     }
 
     /// A `name: value` that is no parameter's, and so is a stat or a mistake, as it would be written in brackets.

@@ -19,9 +19,12 @@ impl Resolver<'_> {
     /// `None` if the first words name nothing to run or apply, or if all of `typed` is more likely a slip for a name.
     pub fn worded(mut self, phrases: Vec<Phrase>, typed: &Name) -> Option<Result<Framed<Block>, Vec<Diagnostic>>> {
         let names: Vec<&Name> = phrases[..phrases.len() - 1].iter().take(LONGEST_NAME).map_while(plain).collect();
+        let is_helper =
+            |item| self.scope.is_bundled(item) && self.program.about(item).is_some_and(|about| about.is_hidden);
+        let is_command = |item: Item| item.is_callable() && !is_helper(item);
         let named = (1..=names.len()).rev().find_map(|length| {
             let head = joined(names[0], &names[1..length]);
-            let callable = self.scope.find_where(Space::Value, &head, Item::is_callable).ok()?;
+            let callable = self.scope.find_where(Space::Value, &head, is_command).ok()?;
             let effect = || self.scope.find_where(Space::Trait, &head, |item| matches!(item, Item::Effect(_))).ok()?;
             callable.or_else(effect).map(|item| (length, head, Some(item)))
         });
