@@ -51,6 +51,8 @@ mod dice;
 mod duration;
 mod error;
 mod eval;
+#[doc(hidden)]
+mod formatting;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 pub mod ide;

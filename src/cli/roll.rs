@@ -72,9 +72,13 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         failure::tell(&campaign.open(&mut game)?);
     }
     let (command, carries_on, style) = (&subject.what, campaign.is_some(), style(*json, *explain));
-    let write = |results: &str| terminal::print_results(results, *json).map_err(Failure::from);
+    let screen = terminal::formatted::is_wanted(style).then_some(terminal::formatted::result as _);
+    let write = |results: &str| match screen {
+        Some(_) => Ok(terminal::print(results)?),
+        None => Ok(terminal::print_results(results, *json)?),
+    };
     let last_batch =
-        game.repeat(&Repetition { command, count: *count, carries_on, dice, on: *on, answers, style }, write)?;
+        game.repeat(&Repetition { command, count: *count, carries_on, dice, on: *on, answers, style, screen }, write)?;
     campaign.iter_mut().try_for_each(|campaign| campaign.save(&game))?;
     drop(turn);
     // The process is about to end, and freeing a big file row by row would only delay that.

@@ -9,15 +9,15 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
 use crate::number::Number;
 use crate::program::tree::Expr;
-use crate::world::Value;
+use crate::world::{Mark, Value};
 
 /// Whoever answers `ask` and `choose`.
 pub trait Answers {
     /// The answer as it was typed, or `None` if nobody is there. An empty one takes the default.
     fn answer(&mut self, question: &Question) -> Fallible<Option<String>>;
 
-    /// Is told, before each question, the lines that the command has printed so far.
-    fn hear(&mut self, _lines: &str) {}
+    /// Is told, before each question, the lines that the command has printed so far, and their marks.
+    fn hear(&mut self, _lines: &str, _marks: &[Mark]) {}
 }
 
 /// Answers that are known beforehand, in order. Once they run out, nobody is there.
@@ -142,7 +142,7 @@ impl<'a> Machine<'a> {
         self.times_drawn += 1;
         self.spend(10 + question.default.len() / 8)?;
         let lines = self.page.finished_lines();
-        self.answers.hear(lines);
+        self.answers.hear(lines, &self.page.marks);
         self.spend((self.page.result().len() - lines.len()) / 256)?;
         let place = self.is_tracing().then(|| self.next_place((&question.text, &question.options)));
         let answer = match (place.and_then(|place| self.kept(place)), self.rigged_answers.pop_front()) {

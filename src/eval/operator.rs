@@ -22,8 +22,8 @@ impl<'a> Machine<'a> {
                 if text.len() + more.len() > limits::VALUE_BYTES {
                     return Err(limits::value_too_big());
                 }
-                let (before, mut text) = (text.as_ptr(), text.into_words());
-                text.push_str(more);
+                self.spend(4 * more.marks(0).count())?;
+                let (before, text) = (text.as_ptr(), text.followed_by(more));
                 self.spend_bytes(if text.as_ptr() == before { more.len() } else { text.len() })?;
                 Value::text(text)
             }

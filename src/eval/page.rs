@@ -40,7 +40,7 @@ pub struct Page {
     pub(super) gap: Gap,
     /// Where each `a/an` ends whose next word has not been looked at yet.
     articles: Vec<usize>,
-    /// In the order that they end. They are kept only with the tree of rolls.
+    /// In the order that they end. Those of rolls are kept only with the tree of rolls.
     pub(super) marks: Vec<Mark>,
     /// Tells this result's marks from those that values bring from an earlier one.
     pub(super) result_id: u64,
@@ -100,6 +100,7 @@ impl Page {
         (self.result_start, self.start, self.gap) = (self.text.len(), self.text.len(), Gap::None);
         self.longest = self.text.len() + limits::VALUE_BYTES;
         self.articles.clear();
+        self.marks.clear();
     }
 
     /// Starts on the lines that follow the result, which are as long as it may be.
@@ -134,6 +135,11 @@ impl Page {
             let from_end = |offset: usize| self.text.len().saturating_sub(text.len() - offset).max(self.start);
             self.marks.push(Mark { range: from_end(range.start)..from_end(range.end), kind: kind.clone() });
         }
+    }
+
+    pub(super) fn write_literal(&mut self, mark: char) {
+        self.write(mark.encode_utf8(&mut [0; 4]));
+        self.marks.push(Mark { range: self.text.len() - mark.len_utf8()..self.text.len(), kind: MarkKind::Literal });
     }
 
     /// Dice in prose: the author's words, and then the total.

@@ -118,7 +118,7 @@ impl<'a> Machine<'a> {
         match cell {
             Cell::Plain(_) => self.run_cell(table, cell),
             Cell::Value(value) if value.0.is_written() => self.run_cell(table, cell),
-            Cell::Text(text) if matches!(text.0[..], [Part::Prose(_)]) => self.run_cell(table, cell),
+            Cell::Text(text) if text.0.iter().all(Part::is_words) => self.run_cell(table, cell),
             _ => {
                 // How its lines are laid out must not matter.
                 self.spend(cell.span().range().len() / 8)?;
@@ -169,7 +169,8 @@ impl<'a> Machine<'a> {
             cells.push(value)?;
         }
         let rolled = Rolled { form: table.form.clone(), roll: landing.total, text: OnceLock::new(), cells };
-        if !other_words.is_empty() || step.is_some() {
+        let is_marked = |cell: &Value| matches!(cell, Value::Text(Text::Marked(_)));
+        if !other_words.is_empty() || step.is_some() || rolled.cells.items().iter().any(is_marked) {
             let mut other_words = other_words.into_iter().peekable();
             let (text, ()) = self.capture(|machine| {
                 let (length, how) = (machine.page.text.len(), Joining::Row { headings: &table.form.headings });
@@ -217,7 +218,7 @@ impl<'a> Machine<'a> {
         let is_known = |cell: &&Cell| match cell {
             Cell::Plain(_) => true,
             Cell::Value(value) => value.0.is_written(),
-            Cell::Text(text) => text.0.iter().all(|part| matches!(part, Part::Prose(_) | Part::Roll { .. })),
+            Cell::Text(text) => text.0.iter().all(|part| part.is_words() || matches!(part, Part::Roll { .. })),
         };
         match table.cells_of(landing.row).get(column).filter(|cell| !is_known(cell)) {
             None => self.cell_value(reading, column),

@@ -36,6 +36,7 @@ impl<'a> Machine<'a> {
         match part {
             _ if self.skips(part) => {}
             Part::Prose(prose) => self.page.write(prose),
+            Part::Literal(mark) => self.spend(3).map(|()| self.page.write_literal(*mark))?,
             Part::Show(expr) => self.show(expr)?,
             Part::Article { capital } => self.page.write_article(*capital),
             Part::Roll { written, .. } if self.leaves_prose_unrolled() => self.page.write(written),
@@ -110,7 +111,7 @@ impl<'a> Machine<'a> {
     fn write_other(&mut self, value: &Value) -> Fallible<()> {
         match (value, value.as_text()) {
             (_, Some(text)) => {
-                self.spend(text.marks(self.page.result_id).len())?;
+                self.spend(text.marks(self.page.result_id).count())?;
                 self.page.write_marked(text);
             }
             (Value::List(list), _) => {

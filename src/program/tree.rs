@@ -277,6 +277,8 @@ const _: () = assert!(size_of::<Part>() <= 48);
 #[derive(Debug)]
 pub enum Part {
     Prose(Prose),
+    /// A mark of formatting that was escaped, and so is only itself.
+    Literal(char),
     Article {
         capital: bool,
     },
@@ -290,6 +292,13 @@ pub enum Part {
     Code(Block),
     /// With no weights, its options are all alike.
     Choice(Box<[Text]>, Span, Option<Box<Weighting>>),
+}
+
+impl Part {
+    /// Whether it always prints the same.
+    pub fn is_words(&self) -> bool {
+        matches!(self, Part::Prose(_) | Part::Literal(_))
+    }
 }
 
 /// Words to print. Those too long to be held in place stay in their file, if they are printed as they stand there.
@@ -424,7 +433,10 @@ impl Expr {
 
     /// Whether it is a value written out, with nothing to work out.
     pub fn is_written(&self) -> bool {
-        matches!(self.kind, ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Literal(_))
+        match &self.kind {
+            ExprKind::Text(parts) => !parts.is_empty() && parts.iter().all(Part::is_words),
+            kind => matches!(kind, ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Literal(_)),
+        }
     }
 
     /// The same sum as a formula, if it holds only written numbers and dice.

@@ -60,7 +60,7 @@ impl<'t> Node<'t> {
         match self {
             Node::Callable(callable) => inside_callable(callable, visit),
             Node::Effect(effect) => inside_effect(effect, visit),
-            Node::Cell(Cell::Plain(_)) | Node::Part(Part::Prose(_) | Part::Article { .. }) => {}
+            Node::Cell(Cell::Plain(_)) | Node::Part(Part::Prose(_) | Part::Literal(_) | Part::Article { .. }) => {}
             Node::Cell(Cell::Text(text)) => parts(&text.0, visit),
             Node::Cell(Cell::Value(value)) => exprs([&value.0], visit),
             Node::Part(Part::Roll { dice, .. }) => exprs([&**dice], visit),

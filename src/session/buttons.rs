@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::game::{Game, Verdict};
 use super::interview::Asked;
 use super::outcome::Outcome;
+use super::parts::find_luck;
 use super::play::{Play, Supplies};
 use super::{Options, Session};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::eval::{Event, Step};
+use crate::eval::{Event, Replay, Step};
 use crate::program::definition::Parameter;
 use crate::program::tree::Given;
 use crate::program::{CallableId, Item, Map};
@@ -19,8 +20,10 @@ use crate::program::{Called, Company};
 use crate::syntax::QUOTES;
 
 pub struct Buttons {
-    session: Session,
+    game: Game,
     fresh: Game,
+    /// The game from before the last press that changed it.
+    earlier: Game,
     /// What has a button, and the page's name for it.
     shown: Map<CallableId, Arc<str>>,
 }
@@ -31,6 +34,20 @@ pub struct Press {
     name: String,
     /// Each parameter that the reader filled in, and what they typed.
     values: Vec<(String, String)>,
+    answers: Vec<String>,
+    seed: u64,
+    /// The parts of its result that were then rolled again, in order.
+    #[serde(default)]
+    rerolls: Vec<Reroll>,
+    /// Whether it takes the place of the last press that changed the campaign.
+    #[serde(default)]
+    instead: bool,
+}
+
+#[derive(Deserialize)]
+struct Reroll {
+    /// A step of the result as it stood.
+    part: usize,
     answers: Vec<String>,
     seed: u64,
 }
@@ -58,11 +75,11 @@ impl Buttons {
             }
         }
         game.world.meet_files(&game.program);
-        Ok(Buttons { session: sitting(&game), fresh: game, shown })
+        Ok(Buttons { game: game.clone(), earlier: game.clone(), fresh: game, shown })
     }
 
     pub fn start_again(&mut self) {
-        self.session = sitting(&self.fresh);
+        (self.game, self.earlier) = (self.fresh.clone(), self.fresh.clone());
     }
 
     pub fn test(&self, seed: u64) -> Vec<Verdict> {
@@ -73,15 +90,20 @@ impl Buttons {
     pub fn press(&mut self, press: &Press) -> Result<Result<Pressed, Asked>, Error> {
         let id = self.shown.iter().find(|(_, name)| ***name == *press.name).map(|(id, _)| *id);
         let id = id.ok_or_else(|| Diagnostic::new("This page has no such table."))?;
-        let before = self.session.game.world.clone();
-        Ok(press.on(id, &mut self.session)?.map(|outcome| {
-            let is_same_alone = || matches!(press.on(id, &mut sitting(&self.fresh)), Ok(Ok(alone)) if alone == outcome);
-            let (world, independent) = (&self.session.game.world, before == self.fresh.world || is_same_alone());
+        let before = if press.instead { &self.earlier } else { &self.game }.clone();
+        Ok(press.on(id, &before)?.map(|(outcome, after)| {
+            let is_same_alone = || matches!(press.on(id, &self.fresh), Ok(Ok((alone, _))) if alone == outcome);
+            let independent = before.world == self.fresh.world || is_same_alone();
+            let changes = after.world != before.world;
+            self.game = after;
+            if changes {
+                self.earlier = before;
+            }
             let named = |(id, row): (CallableId, usize)| Some((self.shown.get(&id)?.clone(), row));
             let landed: Map<_, ()> = outcome.steps.iter().filter_map(|step| Some((landing(step)?, ()))).collect();
-            let drawn = world.decks.iter().flat_map(|(&id, rows)| rows.keys().map(move |&row| (id, row)));
+            let drawn = self.game.world.decks.iter().flat_map(|(&id, rows)| rows.keys().map(move |&row| (id, row)));
             let (landed, drawn) = (landed.into_keys().filter_map(named).collect(), drawn.filter_map(named).collect());
-            Pressed { landed, drawn, changes: *world != before, independent, outcome }
+            Pressed { landed, drawn, changes, independent, outcome }
         }))
     }
 }
@@ -90,22 +112,33 @@ fn landing(step: &Step) -> Option<(CallableId, usize)> {
     if let Event::Table { row, .. } = step.event { Some((step.table?, row)) } else { None }
 }
 
-fn sitting(game: &Game) -> Session {
-    Session::new(game.clone(), Options { is_attended: true, ..Options::default() })
-}
-
 impl Press {
-    fn on(&self, id: CallableId, session: &mut Session) -> Result<Result<Outcome, Asked>, Error> {
-        let (game, mut after) = (&session.game, session.game.clone());
+    /// Its result, and the game that it leaves.
+    fn on(&self, id: CallableId, game: &Game) -> Result<Result<(Outcome, Game), Asked>, Error> {
+        let (mut session, mut before) =
+            (Session::new(game.clone(), Options { is_attended: true, ..Options::default() }), game.clone());
         let parameters = game.program.callables.get(id).map_or(&[][..], |callable| &callable.signature.parameters);
         let argument = |(name, typed): &(String, String)| {
             format!("{name}: {}", as_code(game, parameters.iter().find(|parameter| parameter.name == *name), typed))
         };
         let text = format!("{}({})", self.name, self.values.iter().map(argument).collect::<Vec<_>>().join(", "));
-        let command = if self.values.is_empty() { game.program.command_for(id)? } else { after.code(&text)? };
-        let supplies = Supplies::new(self.seed, &session.options);
-        let play = Play { text, instead: None, replay: None, supplies, answers: self.answers.clone() };
-        Ok(session.attempt(&play, &command, &mut after)?.inspect(|_| session.game = after))
+        let command = if self.values.is_empty() { game.program.command_for(id)? } else { before.code(&text)? };
+        let mut attempt = |seed, answers: &[String], part: Option<(&Outcome, usize)>| {
+            let (mut supplies, mut after) = (Supplies::new(seed, &session.options), before.clone());
+            let replay = part.map(|(old, part)| {
+                let replay = Replay::without(&[part], &old.steps, &old.draws);
+                find_luck(&before, &command, old, &replay, &mut supplies.luck);
+                replay
+            });
+            let play = Play { text: text.clone(), instead: None, replay, supplies, answers: answers.to_vec() };
+            session.attempt(&play, &command, &mut after).map(|reply| reply.map(|outcome| (outcome, after)))
+        };
+        let mut reply = attempt(self.seed, &self.answers, None)?;
+        for Reroll { part, answers, seed } in &self.rerolls {
+            let Ok((old, _)) = &reply else { break };
+            reply = attempt(*seed, answers, Some((old, *part)))?;
+        }
+        Ok(reply)
     }
 }
 
@@ -122,6 +155,6 @@ fn as_code(game: &Game, parameter: Option<&Parameter>, typed: &str) -> String {
 }
 
 fn quoted(text: &str) -> String {
-    let escape = |mark: char| ("\\[]{}|/".contains(mark) || QUOTES.contains(&mark)).then_some('\\');
+    let escape = |mark: char| ("\\[]{}|/*".contains(mark) || QUOTES.contains(&mark)).then_some('\\');
     format!("\"{}\"", text.chars().flat_map(|mark| escape(mark).into_iter().chain([mark])).collect::<String>())
 }

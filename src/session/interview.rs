@@ -9,12 +9,14 @@ use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::eval::{Answers, Listed, Question};
-use crate::world::Value;
+use crate::world::{Mark, Value};
 
 #[derive(Default, Serialize)]
 pub struct Asked {
     /// The lines that the command had printed by its last question.
     pub said: String,
+    #[serde(skip)]
+    pub marks: Vec<Mark>,
     pub text: String,
     pub wanted: Wanted,
     /// What an empty answer means.
@@ -40,7 +42,7 @@ pub enum Wanted {
 #[derive(Default)]
 pub struct Interview<'a> {
     answers: std::slice::Iter<'a, String>,
-    said: String,
+    said: (String, Vec<Mark>),
     pub open: Option<Asked>,
 }
 
@@ -55,7 +57,8 @@ impl<'a> Interview<'a> {
             Some(Ok(meaning)) => return Ok(meaning),
             other => other.and_then(Result::err),
         };
-        self.open = Some(Asked { said: std::mem::take(&mut self.said), complaint, ..ask() });
+        let (said, marks) = std::mem::take(&mut self.said);
+        self.open = Some(Asked { said, marks, complaint, ..ask() });
         Err(Diagnostic::interrupted())
     }
 }
@@ -93,10 +96,10 @@ impl Answers for Questions<'_, '_> {
         })
     }
 
-    fn hear(&mut self, lines: &str) {
+    fn hear(&mut self, lines: &str, marks: &[Mark]) {
         // Only the last answer can be turned down, so the command goes past every question before it.
         if let Some(interview) = self.interview.filter(|interview| interview.borrow().answers.len() <= 1) {
-            lines.clone_into(&mut interview.borrow_mut().said);
+            interview.borrow_mut().said = (lines.to_owned(), marks.to_vec());
         }
     }
 }

@@ -1,28 +1,34 @@
 //! The night's results, as Markdown for a play report.
 
+use super::formatted::formatted;
 use super::reply::Report;
 use crate::convert::export::markdown;
 use crate::wording::clean;
 
 pub struct Logged {
     command: String,
-    told: String,
+    /// Lines of Markdown.
+    told: Vec<String>,
     effects: Vec<String>,
 }
 
 impl Logged {
     /// `None` if there is nothing to tell.
     pub fn of(command: String, Report { outcome, changed, .. }: &Report) -> Option<Logged> {
-        let passed = outcome.passage.as_ref().map(|passage| format!("Time passes: {}.\n", passage.length));
-        let (told, mut effects) = (passed.unwrap_or_default() + &outcome.text, outcome.summary());
+        let (text, mut effects) = (&outcome.text, outcome.summary());
+        let mut told =
+            Vec::from_iter(outcome.passage.iter().map(|passage| format!("Time passes: {}.\n", passage.length)));
+        for line in formatted(text, &outcome.marks).iter().filter(|line| !text[line.body.clone()].trim().is_empty()) {
+            told.push(markdown::block(text, line, &|run| markdown::escaped(&clean(&text[run.range.clone()]))));
+        }
         effects.extend(changed.iter().map(|standing| format!("{} now: {standing}", standing.name)));
-        (!told.trim().is_empty() || !effects.is_empty()).then_some(Logged { command, told, effects })
+        (!told.is_empty() || !effects.is_empty()).then_some(Logged { command, told, effects })
     }
 
     fn markdown(&self) -> String {
-        let marked = |mark: &str, line: &str| format!("{mark} {}", markdown::paragraph(&clean(line.trim())));
-        let told = self.told.lines().filter(|line| !line.trim().is_empty()).map(|line| marked(">", line));
-        let effects = self.effects.iter().map(|line| marked("-", line)).collect();
+        let told = self.told.iter().map(|line| format!("> {line}"));
+        let effects =
+            self.effects.iter().map(|line| format!("- {}", markdown::paragraph(&clean(line.trim())))).collect();
         let command = markdown::escaped(&clean(&self.command.split_whitespace().collect::<Vec<_>>().join(" ")));
         let parts = [format!("**{command}**\n"), told.collect::<Vec<_>>().join(">\n"), effects];
         parts.into_iter().filter(|part| !part.is_empty()).flat_map(|part| ["\n".to_owned(), part]).collect()

@@ -8,6 +8,7 @@ mod buttons;
 mod commands;
 mod conversion;
 mod explain;
+mod formatted;
 mod game;
 mod interview;
 mod json;
@@ -29,6 +30,7 @@ pub use assist::{Assistant, starting};
 pub use buttons::{Buttons, Press, Pressed};
 pub use conversion::{Conversion, as_tbl, import, tidy};
 pub use explain::{dice_in_words, tree};
+pub use formatted::formatted;
 pub use game::*;
 pub use interview::{Asked, Wanted};
 pub use menu::first_steps;
@@ -41,12 +43,13 @@ pub use crate::convert::import::{Reading, decode, not_text};
 pub use crate::diagnostic::{Details, Diagnostic};
 use crate::error::Error;
 pub use crate::eval::{Event, HIDDEN, Step};
+pub use crate::formatting::{Line as TextLine, LineKind, Run};
 pub use crate::ide::{Colour, Token};
 pub use crate::odds::{Bar, Chart, Line, percent};
 pub use crate::program::{Files, Location, Memory};
 pub use crate::source::{FileId, Source, Span};
-pub use crate::world::MarkKind;
 pub use crate::world::saved::{Saved, SavedFile};
+pub use crate::world::{Mark, MarkKind};
 
 #[derive(serde::Deserialize)]
 #[serde(rename_all = "snake_case")]

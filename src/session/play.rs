@@ -22,7 +22,7 @@ use crate::program::Command;
 /// What commands use up. It is kept outside the game, so that going back in time never brings the same luck again.
 #[derive(Clone)]
 pub struct Supplies {
-    luck: Random,
+    pub luck: Random,
     dice: Vec<i64>,
     /// For the next roll alone.
     pub faces: Vec<i64>,

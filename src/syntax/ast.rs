@@ -229,6 +229,8 @@ pub enum NodeKind {
     /// Prose that is printed just as it stands in the source, at the node's span.
     Verbatim,
     Prose(String),
+    /// A mark of formatting that was escaped, and so is only itself.
+    Literal(char),
     Article {
         capital: bool,
     },

@@ -14,7 +14,7 @@ impl Node {
         use NodeKind as K;
         match &self.kind {
             K::Broken | K::Number(_) | K::Truth(_) | K::Name(_) | K::Verbatim | K::Prose(_) => {}
-            K::Article { .. } | K::BareMention => {}
+            K::Literal(_) | K::Article { .. } | K::BareMention => {}
             K::List(nodes) | K::Text(nodes) | K::Code(nodes) | K::Choice(nodes) | K::Order(_, nodes) => {
                 nodes.iter().for_each(visit);
             }

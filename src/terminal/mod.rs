@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod failure;
+pub mod formatted;
 pub mod listing;
 pub mod progress;
 pub mod repl;
@@ -15,6 +16,7 @@ use crate::wording::clean;
 
 pub const STRONG: Style = Style::new().bold();
 pub const QUIET: Style = Style::new().dimmed();
+pub const NAME: Style = AnsiColor::Cyan.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
 

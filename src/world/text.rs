@@ -27,6 +27,8 @@ pub enum MarkKind {
         /// The roll's index among the result's steps.
         step: usize,
     },
+    /// What its author escaped, as in `\*`, so that it is no part of any formatting.
+    Literal,
 }
 
 /// Two are equal if their words are.
@@ -36,10 +38,11 @@ pub enum Text {
     Marked(Arc<Marked>),
 }
 
+#[derive(Clone)]
 pub struct Marked {
     words: EcoString,
     marks: Vec<Mark>,
-    /// The result whose steps the marks speak of. They mean nothing in a later one.
+    /// The result whose steps the marks speak of. Those of rolls mean nothing in a later one.
     result: u64,
 }
 
@@ -49,11 +52,12 @@ impl Text {
     }
 
     #[inline]
-    pub fn marks(&self, result: u64) -> &[Mark] {
-        match self {
-            Text::Marked(marked) if marked.result == result => &marked.marks,
-            _ => &[],
-        }
+    pub fn marks(&self, result: u64) -> impl Iterator<Item = &Mark> {
+        let (marks, is_current) = match self {
+            Text::Marked(marked) => (&marked.marks[..], marked.result == result),
+            Text::Plain(_) => (&[][..], false),
+        };
+        marks.iter().filter(move |mark| is_current || mark.kind == MarkKind::Literal)
     }
 
     #[inline]
@@ -64,7 +68,23 @@ impl Text {
         }
     }
 
-    /// Other words for the same thing. If they are of another length, only the marks that cover the whole still hold.
+    /// The two as one, which belongs to no result. It grows in place where nothing else shares it.
+    pub fn followed_by(self, more: &Text) -> Text {
+        let Marked { mut words, mut marks, .. } = match self {
+            Text::Plain(words) => Marked { words, marks: Vec::new(), result: 0 },
+            Text::Marked(marked) => Arc::unwrap_or_clone(marked),
+        };
+        let moved = |Mark { range, kind }: &Mark| Mark {
+            range: words.len() + range.start..words.len() + range.end,
+            kind: kind.clone(),
+        };
+        marks.extend(more.marks(0).map(moved));
+        words.push_str(more);
+        Text::marked(words, marks, 0)
+    }
+
+    /// Other words for the same thing. If they are of another length, only the marks that cover the whole still hold,
+    /// and if any of it was literal, all of it is.
     #[inline]
     pub fn reworded(&self, words: EcoString) -> Text {
         let Text::Marked(old) = self else { return Text::Plain(words) };
@@ -73,7 +93,9 @@ impl Text {
             true => Some(Mark { range: 0..words.len(), kind: mark.kind.clone() }),
             false => still_fits(mark).then(|| mark.clone()),
         };
-        let marks = old.marks.iter().filter_map(moved).collect();
+        let is_lost = |mark: &Mark| mark.kind == MarkKind::Literal && moved(mark).is_none();
+        let all = old.marks.iter().any(is_lost).then(|| Mark { range: 0..words.len(), kind: MarkKind::Literal });
+        let marks = old.marks.iter().filter_map(moved).chain(all).collect();
         Text::marked(words, marks, old.result)
     }
 }

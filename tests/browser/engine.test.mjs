@@ -28,7 +28,7 @@ const everyFile = paths.map((path) => [path, read(path)]);
 /** Takes the default for every question, and gives those answers with the reply. */
 function rollThrough(engine, name, seed) {
   engine("reset");
-  for (const answers = []; ; ) {
+  for (const answers = []; ;) {
     const reply = engine({ roll: { name, seed, values: [], answers } });
     if (!reply.asked) return { ...reply, answers };
     answers.push(reply.asked.default);

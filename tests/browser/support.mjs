@@ -72,7 +72,7 @@ export function press(entry, label = /^(Roll|Draw) /) {
 /** The result on show, laid out as the command line would print it. */
 export async function result(entry) {
   const lines = await entry.locator(".result .words, .result .effects li").allTextContents();
-  const seed = (await entry.locator(".seed").textContent()).replace("Seed ", "");
+  const seed = (await entry.locator(".seed").allTextContents()).join().replace("Seed ", "");
   return { text: lines.join("\n"), seed, link: await entry.locator(".share").getAttribute("href") };
 }
 

@@ -31,7 +31,7 @@ fn foundry_draw(tbl: &str) -> Value {
 fn a_plain_table_survives_every_round_trip() {
     let d66: String = (1..=6).map(|tens| format!("{tens}1-{tens}6 Door {tens}\n")).collect();
     let tables = [
-        "table Road: 2d6\n2 Wolves\n3-5 2d4 pilgrims, \"singing\"\n6-8 Mud & rain\n9-11 A café\n12 A *star* <falls>\nend",
+        "table Road: 2d6\n2 Wolves\n3-5 2d4 pilgrims, \"singing\"\n6-8 Mud & rain\n9-11 A café\n12 A star* <falls>\nend",
         "table Loot: d100\n01-50 Coins\n51-99 Gems; small ones\n00 A crown\nend",
         "table Mood: d6\n1, 3 Calm\n2 Sour\n4-6 Merry\nend",
         "table Omen: d4\n1 =SUM(A1)\n2 +1 sword\n3 @home\n4 one\\ntwo \\[sic\\] \\{a\\|b\\}\nend",

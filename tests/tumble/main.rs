@@ -12,6 +12,7 @@ mod examples;
 mod export;
 mod files;
 mod fmt;
+mod formatting;
 mod generated;
 mod ide;
 mod import;

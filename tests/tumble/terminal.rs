@@ -373,3 +373,65 @@ fn setting_a_maximum_is_remarked_on() {
     terminal.enter("al = creature(\"Al\")");
     assert!(terminal.enter("al.hp = 30").contains("maximum"));
 }
+
+const INN: &str = r#"table Inn
+## The [Sign] Inn\n\n**Ale:** *thin*, 2*3 \*cp\*\n- A [map](https://x.org) of a road that winds a long way north\n  - [Sign]
+end
+table Sign
+Goat
+end
+proc knock
+  say "**Hush**, \*you\*."
+  say ask("Again?", no)
+end
+var kept = 0"#;
+
+#[test]
+fn formatting_is_styled_at_the_prompt_and_by_roll() {
+    let desk = Desk::with("t.tbl", INN);
+    let top = "The Goat Inn\n\nAle: thin, 2*3 *cp*\n• A map (https://x.org) of a road that";
+    let mut prompt = Terminal::with(&desk, &["t.tbl"], 40, &[]);
+    assert_eq!(prompt.enter("inn"), format!("{top}\n  winds a long way north\n  • Goat"));
+    for (variables, is_styled) in [(&[][..], true), (&[("NO_COLOR", "1")], false)] {
+        let mut roll = Terminal::start(&desk, &["roll", "t.tbl"], 80, variables);
+        roll.wait_for("• Goat");
+        assert_eq!(roll.screen(), format!("{top} winds a long way north\n  • Goat"));
+        for (terminal, is_styled) in [(&prompt, true), (&roll, is_styled)] {
+            let cell = |words| terminal.cell(words);
+            assert_eq!(
+                [cell("Inn").bold(), cell("Ale").bold(), cell("thin").italic(), cell("map").underline()],
+                [is_styled; 4]
+            );
+            assert!(!cell("cp").italic() && !cell("road").underline());
+        }
+    }
+    prompt.press("knock\r", "Hush, *you*.\nAgain?\nyes or no [no]?");
+}
+
+#[test]
+fn an_escaped_star_stays_a_star_wherever_its_text_goes() {
+    let desk = Desk::with("t.tbl", format!("{INN}\ntable Pair\n\\*a\\* | b\nend"));
+    let code = r#"let row = Pair; say "{row} {plural("\*cat\* box")} {"\*" + "c\*"} {upper("\*d\*")} *e*""#;
+    let mut roll = Terminal::start(&desk, &["roll", "t.tbl", code, "-n", "2"], 80, &[]);
+    roll.wait_until(|roll| roll.screen().matches(" e").count() == 2);
+    assert_eq!(roll.screen(), ["*a*, b *cat* boxes *c* *D* e"; 2].join("\n"));
+    let mut prompt = Terminal::open(&desk, &["t.tbl"]);
+    prompt.enter("kept = Pair");
+    assert_eq!(prompt.enter("kept"), "*a*, b");
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::support::seeded(12))]
+
+    #[test]
+    fn no_text_becomes_a_terminal_code(text in crate::formatting::any_text()) {
+        let desk = Desk::with("t.tbl", format!("table T\n{{{text}}}\\nThe end\nend"));
+        let (roll, mut bytes) = (Terminal::start(&desk, &["roll", "t.tbl"], 80, &[]), Vec::new());
+        while !bytes.ends_with(b"The end\r\n") {
+            bytes.extend(roll.output.recv_timeout(PATIENCE).unwrap());
+        }
+        let own_codes = ["0", "1", "2", "3", "4", "36"].map(|code| format!("\x1b[{code}m"));
+        let words = own_codes.iter().fold(String::from_utf8(bytes).unwrap(), |text, code| text.replace(code, ""));
+        proptest::prop_assert!(!words.replace("\r\n", "").contains(char::is_control), "{words:?}");
+    }
+}

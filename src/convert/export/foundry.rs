@@ -1,9 +1,9 @@
 //! Foundry VTT RollTable JSON, in the shape of version 12, which later versions read too.
 
-use maud::html;
+use maud::{Html, html};
 use serde::Serialize;
 
-use super::html::lines;
+use super::html::{formatted, lines};
 use super::table::{Losses, Piece, Row, Table, credit_line};
 use super::{WORD_JOINER, defused};
 use crate::dice::{Dice, Die, Explosion, Formula, Modifier, Test};
@@ -87,7 +87,8 @@ fn name(written: &str) -> String {
 }
 
 fn row_text(row: &Row, columns: &[String]) -> String {
-    let cells: Vec<String> = row.cells.iter().map(|cell| cell.iter().fold(String::new(), with_piece)).collect();
+    let words = |pieces: &[Piece]| Html::from_already_escaped(pieces.iter().fold(String::new(), with_piece));
+    let cells: Vec<String> = row.cells.iter().map(|cell| formatted(cell, words).into_string()).collect();
     let columns: Vec<String> = columns.iter().map(|column| lines(&unenriched(column)).into_string()).collect();
     joining::joined(&cells, &columns)
 }

@@ -1,9 +1,13 @@
 //! HTML with no scripts and no styles, which every blog accepts.
 
+use std::mem::discriminant;
+
 use maud::{DOCTYPE, Html, html};
 
 use super::anchor;
+use super::formatted::Formatted;
 use super::table::{Document, Piece, Table};
+use crate::formatting::{Line, LineKind, Run};
 
 pub fn write(document: &Document) -> String {
     let title = document.credits.title.as_deref();
@@ -60,12 +64,70 @@ fn table(table: &Table) -> Html {
 }
 
 pub fn phrase(pieces: &[Piece]) -> Html {
+    formatted(pieces, |pieces| {
+        html! {
+            @for piece in pieces {
+                @match piece {
+                    Piece::Link(name) => a href={ "#" (anchor(name)) } { (name) },
+                    Piece::Blank(name) => i { (name) },
+                    _ => (piece.in_words()),
+                }
+            }
+        }
+    })
+}
+
+/// A phrase with its formatting as elements. `words` writes the pieces inside them.
+pub fn formatted(phrase: &[Piece], words: fn(&[Piece]) -> Html) -> Html {
+    let phrase = Formatted::of(phrase);
+    let run = |run: &Run| {
+        let words = words(&phrase.pieces(run));
+        let words = if run.is_italic {
+            html! { em { (words) } }
+        } else {
+            words
+        };
+        if run.is_bold {
+            html! { strong { (words) } }
+        } else {
+            words
+        }
+    };
+    let line = |line: &Line| {
+        html! {
+            @for (link, runs) in line.by_link() {
+                @let words = html! { @for each in runs { (run(each)) } };
+                @match link {
+                    Some(address) => a href=(phrase.text[address]) rel="noopener nofollow" { (words) },
+                    None => (words),
+                }
+            }
+        }
+    };
+    let is_same_block = |one: &Line, next: &Line| discriminant(&one.kind) == discriminant(&next.kind);
     html! {
-        @for piece in pieces {
-            @match piece {
-                Piece::Words(words) | Piece::Roll { words, .. } => (lines(words)),
-                Piece::Link(name) => a href={ "#" (anchor(name)) } { (name) },
-                Piece::Blank(name) => i { (name) },
+        @for block in phrase.lines.chunk_by(is_same_block) {
+            @match block[0].kind {
+                LineKind::Item { .. } => (list(block, &line)),
+                _ => @for (index, each) in block.iter().enumerate() {
+                    @match each.kind {
+                        // It lies under the table's own heading.
+                        LineKind::Heading { level: 2 } => h3 { (line(each)) },
+                        LineKind::Heading { .. } => h4 { (line(each)) },
+                        _ => { @if index > 0 { br; } (line(each)) }
+                    }
+                },
+            }
+        }
+    }
+}
+
+/// `items` start with one that is no deeper than any other.
+fn list(items: &[Line], line: &dyn Fn(&Line) -> Html) -> Html {
+    html! {
+        ul {
+            @for family in items.chunk_by(|_, next| next.kind != items[0].kind) {
+                li { (line(&family[0])) @if family.len() > 1 { (list(&family[1..], line)) } }
             }
         }
     }

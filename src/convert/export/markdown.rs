@@ -1,7 +1,9 @@
 //! Markdown, with GitHub's pipe tables.
 
 use super::anchor;
+use super::formatted::Formatted;
 use super::table::{Document, Piece, Table};
+use crate::formatting::{Line, LineKind, Run};
 
 pub fn write(document: &Document) -> String {
     let title = document.credits.title.iter().map(|title| format!("# {}\n", escaped(title)));
@@ -17,30 +19,74 @@ fn table(table: &Table) -> String {
     line(std::iter::once(&table.die).chain(&headings).map(|heading| escaped(heading)).collect());
     line(vec!["---".to_owned(); headings.len() + 1]);
     for row in &table.rows {
-        let cells = row.cells.iter().map(|cell| cell.iter().fold(String::new(), with_piece));
+        let cells = row.cells.iter().map(|phrase| cell(phrase));
         line(std::iter::once(row.written_key()).chain(cells).collect());
     }
     text
 }
 
-fn with_piece(mut text: String, piece: &Piece) -> String {
-    match piece {
-        Piece::Words(words) | Piece::Roll { words, .. } => text += &escaped(words),
-        Piece::Blank(name) => text += &format!("*{}*", escaped(name)),
-        Piece::Link(name) => {
-            // `![...](...)` would be a picture.
-            if text.ends_with('!') {
-                text.insert(text.len() - 1, '\\');
-            }
-            text += &format!("[{}](#{})", escaped(name), anchor(name));
+/// A cell holds only one line, so a heading there is bold, and an item keeps its dash as text.
+fn cell(phrase: &[Piece]) -> String {
+    let phrase = Formatted::of(phrase);
+    let line = |line: &Line| {
+        let words = inline(&phrase.text, line, &|run| pieces(&phrase, run));
+        match line.kind {
+            LineKind::Plain => words,
+            LineKind::Heading { .. } => format!("**{words}**"),
+            LineKind::Item { depth } => format!("{}- {words}", "&emsp;".repeat(depth)),
+        }
+    };
+    phrase.lines.iter().map(line).collect::<Vec<_>>().join("<br>")
+}
+
+fn pieces(phrase: &Formatted, run: &Run) -> String {
+    let mut text = String::new();
+    for piece in phrase.pieces(run) {
+        match piece {
+            Piece::Blank(name) if run.is_italic => text += &escaped(&name),
+            Piece::Blank(name) => text += &format!("*{}*", escaped(&name)),
+            Piece::Link(name) => add_markup(&mut text, &format!("[{}](#{})", escaped(&name), anchor(&name))),
+            _ => text += &escaped(&piece.in_words()),
         }
     }
     text
 }
 
-/// A line that cannot be taken for the start of a list or a rule.
+fn add_markup(text: &mut String, markup: &str) {
+    // `![...](...)` would be a picture.
+    if markup.starts_with('[') && text.ends_with('!') {
+        text.insert(text.len() - 1, '\\');
+    }
+    text.push_str(markup);
+}
+
+/// The body of a line of `text`: its markers as they stand, and between them what `words` makes of each run.
+fn inline(text: &str, line: &Line, words: &dyn Fn(&Run) -> String) -> String {
+    let (mut written, mut done) = (String::new(), line.body.start);
+    for run in &line.runs {
+        add_markup(&mut written, &text[done..run.range.start]);
+        written += &words(run);
+        done = run.range.end;
+    }
+    written + &text[done..line.body.end]
+}
+
+/// The same, as a whole line of a document.
+pub fn block(text: &str, line: &Line, words: &dyn Fn(&Run) -> String) -> String {
+    let words = unlisted(inline(text, line, words).trim().to_owned());
+    match line.kind {
+        LineKind::Plain => words,
+        LineKind::Heading { level } => format!("{} {words}", "#".repeat(level)),
+        LineKind::Item { depth } => format!("{}- {words}", "  ".repeat(depth)),
+    }
+}
+
 pub fn paragraph(words: &str) -> String {
-    let mut text = escaped(words);
+    unlisted(escaped(words))
+}
+
+/// A line that cannot be taken for the start of a list or a rule.
+fn unlisted(mut text: String) -> String {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     if matches!((digits, text.as_bytes().get(digits)), (0, Some(b'-' | b'+' | b'=')) | (1.., Some(b'.' | b')'))) {
         text.insert(digits, '\\');

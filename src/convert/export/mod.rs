@@ -1,6 +1,7 @@
 //! Writes plain table data in other formats, a file for each. Users' text stays text in all of them.
 
 pub mod csv;
+mod formatted;
 pub mod foundry;
 pub mod html;
 pub mod markdown;

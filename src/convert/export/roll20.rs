@@ -1,5 +1,6 @@
 //! Chat commands for Roll20's TableExport script, version 0.2.4.
 
+use super::formatted::Formatted;
 use super::table::{Document, Losses, Piece, Table};
 use super::{WORD_JOINER, defused};
 use crate::dice::{Dice, Explosion, Modifier, Test};
@@ -15,7 +16,7 @@ pub fn write(document: &Document, losses: &mut Losses) -> String {
     for (table, name) in document.tables.iter().zip(&names) {
         note_losses(table, losses);
         let rows = table.rows.iter().filter(|row| row.weight() > 0).map(|row| {
-            let cells: Vec<String> = row.cells.iter().map(|cell| cell.iter().map(in_words).collect()).collect();
+            let cells: Vec<String> = row.cells.iter().map(|cell| Formatted::of(cell).unstyled(in_words)).collect();
             (joining::joined(&cells, &table.columns), row.weight())
         });
         text += &commands(name, "show", rows);

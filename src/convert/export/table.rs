@@ -58,6 +58,8 @@ pub type Phrase = Vec<Piece>;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
     Words(String),
+    /// A mark that was escaped, and so is no part of any formatting.
+    Literal(char),
     /// Dice to roll. With `shows_dice`, Tumble prints them beside their total.
     Roll {
         words: String,
@@ -75,6 +77,7 @@ impl Piece {
     pub fn in_words(&self) -> String {
         match self {
             Piece::Words(words) | Piece::Roll { words, .. } => words.clone(),
+            Piece::Literal(mark) => mark.to_string(),
             Piece::Link(name) => format!("[{name}]"),
             Piece::Blank(name) => format!("‹{name}›"),
         }

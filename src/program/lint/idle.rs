@@ -92,7 +92,7 @@ impl<'a> Procedures<'a> {
             Part::Show(value) => self.gives_nothing(value),
             Part::Choice(options, ..) => options.iter().all(|option| self.is_blank_text(option)),
             Part::Code(_) => !Node::Part(part).contains(&|node| prints(node) || may_say(node)),
-            Part::Article { .. } | Part::Roll { .. } => false,
+            Part::Literal(_) | Part::Article { .. } | Part::Roll { .. } => false,
         })
     }
 

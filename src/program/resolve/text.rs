@@ -35,6 +35,7 @@ impl Resolver<'_> {
                 Part::Prose(Prose::Own(self.source.words(link).into()))
             }
             NodeKind::BareMention => Part::Show(self.bare_mention(node.span)),
+            &NodeKind::Literal(mark) => Part::Literal(mark),
             &NodeKind::Article { capital } => Part::Article { capital },
             NodeKind::ProseRoll(dice) => {
                 Part::Roll { written: self.source.words(node.span).into(), dice: self.boxed(dice) }

@@ -49,6 +49,8 @@ pub struct Repetition<'a> {
     pub on: Option<i64>,
     pub answers: &'a [String],
     pub style: Style,
+    /// Writes each result, if that is to be done for a screen.
+    pub screen: Option<fn(&Outcome, Style) -> String>,
 }
 
 /// One command, ready to be run again and again. Each result's text is added to the machine's page.
@@ -72,14 +74,14 @@ impl Series<'_> {
     }
 
     /// Fills the page with up to `most` results, and gives how many. A result that fails leaves nothing on it.
-    fn batch(&mut self, most: u64, &Repetition { carries_on, style, .. }: &Repetition) -> Fallible<u64> {
+    fn batch(&mut self, most: u64, repetition: &Repetition) -> Fallible<u64> {
         let mut done = 0;
         while done < most && self.machine.page.text.len() < BATCH_BYTES {
-            if !carries_on {
+            if !repetition.carries_on {
                 self.machine.rewind(self.start);
             }
             let length = self.machine.page.text.len();
-            self.print(style, length).inspect_err(|_| self.machine.page.text.truncate(length))?;
+            self.print(repetition, length).inspect_err(|_| self.machine.page.text.truncate(length))?;
             done += 1;
         }
         Ok(done)
@@ -87,10 +89,10 @@ impl Series<'_> {
 
     /// Adds one result to the page, which was `length` long.
     #[inline]
-    fn print(&mut self, style: Style, length: usize) -> Fallible<()> {
+    fn print(&mut self, repetition: &Repetition, length: usize) -> Fallible<()> {
         self.run()?;
-        if style != Style::Plain {
-            return self.print_in_full(style, length);
+        if repetition.style != Style::Plain || repetition.screen.is_some() {
+            return self.print_in_full(repetition, length);
         }
         if self.machine.page.text.len() > length {
             self.machine.page.text.push('\n');
@@ -99,10 +101,13 @@ impl Series<'_> {
     }
 
     #[inline(never)]
-    fn print_in_full(&mut self, style: Style, length: usize) -> Fallible<()> {
+    fn print_in_full(&mut self, &Repetition { style, screen, .. }: &Repetition, length: usize) -> Fallible<()> {
         let outcome = Outcome::of(&mut self.machine, self.seed)?;
         self.machine.page.text.truncate(length);
-        outcome.print(style, &mut self.machine.page.text);
+        match screen {
+            Some(screen) => self.machine.page.text += &screen(&outcome, style),
+            None => outcome.print(style, &mut self.machine.page.text),
+        }
         Ok(())
     }
 

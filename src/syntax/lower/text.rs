@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use crate::diagnostic::Diagnostic;
+use crate::formatting;
 use crate::source::{self, Source, Span};
 use crate::syntax::ast::{Mention, Node, NodeKind};
 use crate::syntax::grammar::{QUOTES, Rule};
@@ -43,6 +44,15 @@ impl<'a> Pieces<'a> {
         }
     }
 
+    /// Adds `words` so that nothing in them can be taken for formatting.
+    fn push_escaped(&mut self, words: &str, span: Span) {
+        for piece in words.split_inclusive(formatting::MARKS) {
+            let mark = piece.chars().next_back().filter(|last| formatting::MARKS.contains(last));
+            self.push_prose(piece.trim_end_matches(formatting::MARKS), span);
+            self.nodes.extend(mark.map(|mark| Node::leaf(NodeKind::Literal(mark), span)));
+        }
+    }
+
     /// Adds prose as it was written, where a line break and the space after it are one space.
     fn push_written(&mut self, written: &str) {
         let (span, words) = (self.source.span_of(written), source::evened(written));
@@ -76,7 +86,9 @@ impl<'a> Pieces<'a> {
     fn only_names_dice(&self) -> bool {
         let last_word = self.last_prose().strip_suffix(' ').and_then(|words| words.trim_end().rsplit(' ').next());
         let is_article = |word: &str| ["a", "an", "the"].iter().any(|article| article.eq_ignore_ascii_case(word));
-        self.open_parentheses > 0 || last_word.is_some_and(is_article)
+        let is_end_of_word = matches!(self.nodes[..], [.., Node { kind: NodeKind::Literal(_), .. }, _])
+            && !self.last_prose().trim_end().contains(' ');
+        self.open_parentheses > 0 || last_word.is_some_and(is_article) && !is_end_of_word
     }
 
     fn trim(&mut self) {
@@ -147,8 +159,14 @@ impl Lowering {
                     done += after.len() - after.trim_start_matches(source::is_blank).len();
                     pieces.push_space(span);
                 }
-                Rule::escape => pieces.push_prose(unescape(written), span),
-                Rule::kept => pieces.push_prose(&source::evened(written.trim_matches('`')), span),
+                Rule::escape => pieces.push_escaped(unescape(written), span),
+                Rule::kept => pieces.push_escaped(&source::evened(written.trim_matches('`')), span),
+                Rule::link_words => {
+                    let words = node.children().required();
+                    pieces.push_prose("[", span);
+                    self.gather(words.stretch(), pieces);
+                    pieces.push_prose("]", span);
+                }
                 Rule::article => {
                     pieces.nodes.push(Node::leaf(NodeKind::Article { capital: written.starts_with('A') }, span));
                 }

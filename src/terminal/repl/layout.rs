@@ -3,46 +3,53 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::session::{MarkKind, Outcome};
+use crate::session::{self, LineKind, Mark, MarkKind, Step};
+use crate::terminal::formatted;
 
 /// Past this many rolls, nobody is reading the result aloud.
 const MOST_ROLLS: usize = 200;
 
-/// A line of the result.
-#[derive(Debug, PartialEq)]
-pub struct Line<'t> {
-    /// How many rows it lies inside.
-    pub depth: usize,
-    /// The name of the row that it starts, if any.
-    pub name: &'t str,
-    pub rest: &'t str,
+/// A line for the screen.
+pub struct Line {
+    /// Its indent, and any bullet.
+    pub margin: String,
+    /// Cleaned and styled.
+    pub words: String,
 }
 
-/// The lines that start at or after `from`.
-pub fn lines(outcome: &Outcome, from: usize) -> Vec<Line<'_>> {
-    let (text, rows) = (&outcome.text, rows_set_apart(outcome));
+/// The lines of `text` that start at or after `from`. With no `steps`, its rows are left where they are.
+pub fn lines(text: &str, marks: &[Mark], steps: &[Step], from: usize) -> Vec<Line> {
+    let written = session::formatted(text, marks);
+    // An author who has used headings or items has laid it out already.
+    let is_laid_out = written.iter().any(|line| line.kind != LineKind::Plain);
+    let rows = if is_laid_out { Vec::new() } else { rows_set_apart(text, marks, steps) };
     let mut cuts: Vec<usize> = rows.iter().flat_map(|(extent, _)| [extent.start, extent.end]).collect();
-    cuts.extend([from, text.len()]);
-    cuts.retain(|cut| *cut >= from);
     cuts.sort_unstable();
+    cuts.dedup();
     let mut lines = Vec::new();
-    for pair in cuts.windows(2) {
-        let (start, piece) = (pair[0], &text[pair[0]..pair[1]]);
-        let row = rows.iter().rfind(|(extent, _)| extent.contains(&start));
-        let starts_row = row.is_some_and(|(extent, _)| extent.start == start);
-        let piece = if start == 0 { piece.trim_end() } else { piece.trim() };
-        for (index, line) in piece.lines().enumerate() {
-            let (name, rest) = line.split_at(if starts_row && index == 0 { name_length(line) } else { 0 });
-            lines.push(Line { depth: row.map_or(0, |(_, depth)| *depth), name, rest });
+    for line in written.iter().filter(|line| line.body.start >= from && !text.is_empty()) {
+        let Range { mut start, end } = line.body;
+        for cut in cuts.iter().copied().filter(|cut| (line.body.start + 1..end).contains(cut)).chain([end]) {
+            let piece = text[start..cut].trim_end();
+            let words = if start > line.body.start { piece.trim_start() } else { piece };
+            let within = start + piece.len() - words.len()..start + piece.len();
+            let row = rows.iter().rfind(|(extent, _)| extent.contains(&start));
+            let name = if row.is_some_and(|(extent, _)| extent.start == start) { name_length(words) } else { 0 };
+            // A blank line stays, but not the space between two rows.
+            if !words.is_empty() || line.body == (start..cut) {
+                let margin = "  ".repeat(row.map_or(0, |(_, depth)| *depth)) + &formatted::margin(line.kind);
+                lines.push(Line { margin, words: formatted::words(text, line, within, start + name) });
+            }
+            start = cut;
         }
     }
     lines
 }
 
 /// The rows that read as whole sentences of their own, outermost first, each with its depth.
-fn rows_set_apart(Outcome { text, marks, steps, .. }: &Outcome) -> Vec<(Range<usize>, usize)> {
+fn rows_set_apart(text: &str, marks: &[Mark], steps: &[Step]) -> Vec<(Range<usize>, usize)> {
     let rolls = marks.iter().filter_map(|mark| {
-        let (MarkKind::Roll { step }, words) = (&mark.kind, text.get(mark.range.clone())?);
+        let (MarkKind::Roll { step }, words) = (&mark.kind, text.get(mark.range.clone())?) else { return None };
         let start = mark.range.end - words.trim_start().len();
         Some((start..start + words.trim().len(), steps.get(*step)?.depth)).filter(|(extent, _)| !extent.is_empty())
     });

@@ -16,8 +16,8 @@ use crate::session::{self, Asked, Game, News, Options, Reply, Request, Script, S
 use crate::store::autosave::Autosave;
 use crate::store::campaign::{Campaign, Lock};
 use crate::store::disk::Disk;
-use crate::terminal;
 use crate::terminal::failure::{self, Failure};
+use crate::terminal::{self, formatted};
 use crate::wording::clean;
 use console::Console;
 use editor::Line;
@@ -39,6 +39,8 @@ struct Prompt {
     store: Autosave,
     style: Style,
     is_live: bool,
+    /// Whether a script's results go to a screen.
+    shows_formatting: bool,
     /// Set by Ctrl-C.
     cancel: Arc<AtomicBool>,
     /// A script's results, which are written before anything else is said or waited for.
@@ -66,8 +68,17 @@ pub fn run(game: Game, disk: Arc<Disk>, resumed: Resumed, options: Options, styl
     };
     let (session, store) =
         (Session::new(game, options), Autosave { disk, campaign, plays_on: is_live, ..Default::default() });
-    let mut prompt =
-        Prompt { session, console, store, style, is_live, cancel, unwritten: String::new(), may_be_edited: true };
+    let mut prompt = Prompt {
+        session,
+        console,
+        store,
+        style,
+        is_live,
+        shows_formatting: formatted::is_wanted(style),
+        cancel,
+        unwritten: String::new(),
+        may_be_edited: true,
+    };
     prompt.resume()?;
     let ending = prompt.take_commands();
     prompt.flush()?;
@@ -174,6 +185,9 @@ impl Prompt {
 
     fn show(&mut self, reply: &Reply, heard: &str) -> io::Result<()> {
         let text = match reply {
+            Reply::Rolled(report) if !self.is_live && self.shows_formatting => {
+                formatted::result(&report.outcome, self.style)
+            }
             Reply::Rolled(report) if !self.is_live || self.style == Style::Json => {
                 report.outcome.print(self.style, &mut self.unwritten);
                 // What has been saved is told at once, in case Tumble is stopped.

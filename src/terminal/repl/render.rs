@@ -4,10 +4,9 @@ use anstyle::{AnsiColor, Style};
 
 use super::layout::{self, Line};
 use crate::session::{self, Asked, EffectLine, Event, HIDDEN, Reply, Report, Standing, Status, Step, Wanted};
-use crate::terminal::{self, QUIET, STRONG, chart, listing, styled};
+use crate::terminal::{self, NAME, QUIET, STRONG, chart, listing, styled};
 use crate::wording::{clean, counted};
 
-const NAME: Style = AnsiColor::Cyan.on_default().bold();
 const EFFECT: Style = AnsiColor::Yellow.on_default();
 /// A no-break space, which loaded text never has.
 const GLUE: &str = "\u{a0}";
@@ -72,8 +71,8 @@ fn help(examples: &[(String, &str)], commands: &[(String, &str)]) -> String {
 
 /// All that comes before the answer's own prompt.
 fn question(asked: &Asked, heard: &str) -> String {
-    let new = asked.said.strip_prefix(heard).map_or("", |new| new.strip_prefix('\n').unwrap_or(new));
-    let lead: String = new.lines().map(|line| wrapped(&clean(line), 0)).collect();
+    let said_so_far = if asked.said.starts_with(heard) { asked.said.as_str() } else { "" };
+    let lead: String = layout::lines(said_so_far, &asked.marks, &[], heard.len()).iter().map(laid_out).collect();
     let option = |(index, option): (usize, &String)| {
         let number = (asked.wanted == Wanted::Choice).then(|| (index + 1).to_string());
         number.into_iter().chain([clean(option).into_owned()]).collect()
@@ -90,15 +89,17 @@ fn question(asked: &Asked, heard: &str) -> String {
 
 fn result(Report { outcome, clock, affected, changed, declared }: &Report, heard: &str) -> String {
     const LONGEST_HEADLINE: usize = 40;
+    let is_headline = |words: &str| words.len() <= LONGEST_HEADLINE && !words.ends_with('.');
     let passed = outcome.passage.iter().zip(clock);
     let mut text: String = passed
         .map(|(passage, clock)| said(&format!("Time passes: {}. The clock is at {clock}.", passage.length)))
         .collect();
-    match &layout::lines(outcome, if outcome.text.starts_with(heard) { heard.len() } else { 0 })[..] {
-        [Line { name: "", rest, .. }] if rest.len() <= LONGEST_HEADLINE && !rest.ends_with('.') => {
-            text += &wrapped(&styled(NAME, rest), 0);
+    let from = if outcome.text.starts_with(heard) { heard.len() } else { 0 };
+    match &layout::lines(&outcome.text, &outcome.marks, &outcome.steps, from)[..] {
+        [Line { words, .. }] if is_headline(words) && outcome.text[from..].trim() == words => {
+            text += &wrapped(&styled(NAME, words), 0);
         }
-        lines => text.extend(lines.iter().map(|line| wrapped(&line_in_words(line), 2 * line.depth))),
+        lines => text.extend(lines.iter().map(laid_out)),
     }
     text += &dice(&outcome.steps);
     for Standing { name, stats, effects, .. } in affected {
@@ -119,8 +120,8 @@ fn result(Report { outcome, clock, affected, changed, declared }: &Report, heard
     }
 }
 
-fn line_in_words(line: &Line) -> String {
-    if line.name.is_empty() { clean(line.rest).into_owned() } else { styled(NAME, line.name) + &clean(line.rest) }
+fn laid_out(Line { margin, words }: &Line) -> String {
+    with_margins(words, margin, &" ".repeat(margin.chars().count()))
 }
 
 /// A line for each table or procedure that rolled dice, such as `Weather 9 · d20: 9 · d4: 3`.

@@ -47,19 +47,23 @@ export class Campaign {
   /**
    * Makes a roll. `recipe` is every roll that it takes to get the same result in a fresh campaign.
    * @param {Call} call
-   * @returns {Promise<Reply & { recipe: Call[] }>}
+   * @param {Call} [replaced] A roll to take back first. No later one has changed anything.
+   * @returns {Promise<Reply & { recipe: Call[], changes: boolean }>}
    */
-  async roll(call) {
+  async roll(call, replaced) {
     const engine = await this.engine();
     try {
-      const reply = engine({ roll: call });
-      const recipe = reply.rolled?.independent ? [call] : [...this.#history, call];
-      if (reply.rolled?.changes) this.#history.push(call);
-      return { ...reply, recipe };
+      const instead = replaced !== undefined && this.#history.at(-1) === replaced;
+      const reply = engine({ roll: { ...call, instead } });
+      if (!reply.rolled) return { ...reply, recipe: [], changes: false };
+      if (instead) this.#history.pop();
+      const recipe = reply.rolled.independent ? [call] : [...this.#history, call];
+      if (reply.rolled.changes) this.#history.push(call);
+      return { ...reply, recipe, changes: instead || reply.rolled.changes };
     } catch {
       // The browser ran out of stack or memory. The next roll starts a new engine, and brings it back to here.
       this.#engine = undefined;
-      return { failed: TOO_MUCH, recipe: [] };
+      return { failed: TOO_MUCH, recipe: [], changes: false };
     }
   }
 

@@ -1,12 +1,18 @@
 // Starts the WebAssembly engine and speaks to it. The other side is in src/web/engine/.
 
 /**
- * One press of a roll button.
- * @typedef {{ name: string, values: [string, string][], answers: string[], seed: number }} Call
+ * One press of a roll button, and then each part of its result that was rolled again.
+ * @typedef {{ seed: number, answers: string[] }} Luck
+ * @typedef {Luck & { name: string, values: [string, string][], rerolls: (Luck & { part: number })[] }} Call
  */
+/** @typedef {{ words: string, bold: boolean, italic: boolean, link: string | null, part: number | null }} Run */
+/** @typedef {{ kind: "plain" } | { kind: "heading", level: number } | { kind: "item", depth: number }} LineKind */
+/** @typedef {LineKind & { runs: Run[] }} Line */
 /**
  * @typedef {object} Rolled
  * @property {string} text
+ * @property {Line[]} lines
+ * @property {(string | null)[]} parts What the first few hundred parts are called.
  * @property {string[]} effects
  * @property {string} tree
  * @property {[string, number][]} landed
@@ -14,10 +20,10 @@
  * @property {boolean} changes
  * @property {boolean} independent
  */
-/** @typedef {{ said: string, text: string, default: string, options: string[], complaint: string | null }} Asked */
+/** @typedef {{ lines: Line[], text: string, default: string, options: string[], complaint: string | null }} Asked */
 /** @typedef {{ name: string, failure: string | null }} Verdict */
 /** @typedef {{ files: [string, string][], library: [string, string][], names: string[] }} Shelf */
-/** @typedef {{ open: Shelf } | { roll: Call } | { test: number } | "reset"} EngineRequest */
+/** @typedef {{ open: Shelf } | { roll: Call & { instead?: boolean } } | { test: number } | "reset"} EngineRequest */
 /** @typedef {{ ready?: true, rolled?: Rolled, asked?: Asked, tested?: Verdict[], failed?: string }} Reply */
 /** @typedef {(request: EngineRequest) => Reply} Engine */
 /** @typedef {{ memory: WebAssembly.Memory, tumble_buffer(length: number): number, tumble_respond(): number }} Exports */

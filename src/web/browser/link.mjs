@@ -8,7 +8,7 @@ import { fromBase64 } from "./unpack.mjs";
  * @param {Call[]} recipe
  */
 export function linkTo(edition, recipe) {
-  const json = JSON.stringify(recipe.map((call) => [call.name, call.seed, call.values, call.answers]));
+  const json = JSON.stringify(recipe.map((call) => [call.name, call.seed, call.values, call.answers, ...call.rerolls]));
   const binary = Array.from(new TextEncoder().encode(json), (byte) => String.fromCharCode(byte)).join("");
   const link = new URL(location.href);
   link.hash = `tumble.${edition}.${btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
@@ -24,9 +24,10 @@ export function linkedRoll() {
   if (mark !== "#tumble") return undefined;
   try {
     const json = new TextDecoder().decode(fromBase64(encoded.replaceAll("-", "+").replaceAll("_", "/")));
-    /** @type {[string, number, [string, string][], string[]][]} The engine checks these. */
+    /** @type {[string, number, [string, string][], string[], ...Call["rerolls"]][]} The engine checks these. */
     const calls = JSON.parse(json);
-    return { edition, recipe: calls.map(([name, seed, values, answers]) => ({ name, seed, values, answers })) };
+    const recipe = calls.map(([name, seed, values, answers, ...rerolls]) => ({ name, seed, values, answers, rerolls }));
+    return { edition, recipe };
   } catch {
     return { edition, recipe: [] };
   }

@@ -1,16 +1,43 @@
 // How a result, a question and a failure are shown.
 
-/** @import { Asked, Rolled } from "./engine.mjs" */
+/** @import { Asked, Call, Rolled } from "./engine.mjs" */
+/** @import { MakePart } from "./words.mjs" */
 import { button, element, menu } from "./dom.mjs";
+import { blocks } from "./words.mjs";
 
 /** With more options than this, a question has a menu in place of buttons. */
 const MOST_BUTTONS = 12;
 
-/** @param {Rolled} rolled */
-function resultBody({ text, effects }) {
-  const words = element("p", { className: "words", dir: "auto" }, text || (effects.length ? "" : "Done."));
-  const lines = effects.map((line) => element("li", {}, line));
-  return lines.length ? [words, element("ul", { className: "effects", ariaLabel: "Effects" }, ...lines)] : [words];
+/**
+ * @param {Rolled} rolled
+ * @param {MakePart} [makePart]
+ */
+function resultBody({ text, lines, effects }, makePart) {
+  const told = text || effects.length ? blocks(lines, makePart) : ["Done."];
+  const words = element("div", { className: "words", dir: "auto" }, ...told);
+  const items = effects.map((line) => element("li", {}, line));
+  return items.length ? [words, element("ul", { className: "effects", ariaLabel: "Effects" }, ...items)] : [words];
+}
+
+/**
+ * A real button cannot run on from one line to the next.
+ * @param {Rolled} rolled
+ * @param {(part: number) => void} reroll
+ * @returns {MakePart}
+ */
+function partMaker({ parts }, reroll) {
+  return (part, ...words) => {
+    const title = `Roll ${parts[part] ?? "this"} again`;
+    const made = element("span", { className: "part", role: "button", tabIndex: 0, title }, ...words);
+    // Dragging across the words, to copy them, ends in a click too.
+    made.onclick = () => getSelection()?.type === "Range" || reroll(part);
+    made.onkeydown = (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      reroll(part);
+    };
+    return made;
+  };
 }
 
 /**
@@ -34,14 +61,15 @@ function shareLink(href) {
 
 /**
  * @param {Rolled} rolled
- * @param {number} seed
+ * @param {Call} call
  * @param {string} href
+ * @param {(part: number) => void} reroll
  */
-export function resultCard(rolled, seed, href) {
-  const working = [element("pre", {}, rolled.tree), element("p", { className: "seed" }, `Seed ${seed}`)];
-  const details = element("details", {}, element("summary", {}, "Show the dice"), ...working);
+export function resultCard(rolled, { seed, rerolls }, href, reroll) {
+  const details = element("details", {}, element("summary", {}, "Show the dice"), element("pre", {}, rolled.tree));
+  if (!rerolls.length) details.append(element("p", { className: "seed" }, `Seed ${seed}`));
   const more = element("div", { className: "more" }, details, shareLink(href));
-  return element("div", { className: "result" }, ...resultBody(rolled), more);
+  return element("div", { className: "result" }, ...resultBody(rolled, partMaker(rolled, reroll)), more);
 }
 
 /**
@@ -84,7 +112,8 @@ export function questionCard(asked, reply) {
   card.onkeydown = (event) => {
     if (event.key === "Escape") cancel.click();
   };
-  if (asked.said) card.append(element("p", { className: "said" }, asked.said));
+  const said = blocks(asked.lines);
+  if (said.length) card.append(element("div", { className: "said" }, ...said));
   card.append(element("fieldset", {}, element("legend", {}, text), ...controls, cancel));
   if (asked.complaint) card.append(failureCard(asked.complaint));
   return { card, first: controls[options.length <= MOST_BUTTONS ? Math.max(options.indexOf(asked.default), 0) : 0] };

@@ -8,6 +8,7 @@ import { button, element } from "./dom.mjs";
 import { linkedRoll, linkTo } from "./link.mjs";
 import { failureCard, questionCard, recentItem, resultCard } from "./result.mjs";
 import { centre, Section } from "./section.mjs";
+import { spoken } from "./words.mjs";
 
 /**
  * What an export carries beside its markup. Only a snippet has `style`.
@@ -75,33 +76,37 @@ export class Roller {
 
   /** @param {Section} section */
   #press(section) {
-    const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));
-    this.#roll(section, { name: section.name, values: section.values(), answers: [], seed });
+    this.#roll(section, { name: section.name, values: section.values(), rerolls: [], ...freshLuck() });
   }
 
   /**
    * @param {Section} section
    * @param {Call} call
+   * @param {Call} [replaced] The roll whose place it takes.
    * @returns {Promise<boolean>} Whether there was a result.
    */
-  async #roll(section, call) {
-    const { rolled, asked, failed, recipe } = await this.#campaign.roll(call);
+  async #roll(section, call, replaced) {
+    const { rolled, asked, failed, recipe, changes } = await this.#campaign.roll(call, replaced);
     if (rolled) {
       const link = linkTo(this.#edition, recipe);
-      section.show(resultCard(rolled, call.seed, link));
+      /** @param {number} part */
+      const reroll = (part) =>
+        this.#roll(section, { ...call, rerolls: [...call.rerolls, { part, ...freshLuck() }] }, call);
+      section.show(resultCard(rolled, call, link, reroll));
+      // Other results were rolled in a campaign that is no more.
+      for (const other of this.#sections.values()) if (other !== section && changes) other.settle();
       this.#recent.prepend(recentItem(section.title, rolled, link));
       this.#recent.children[MOST_RECENT]?.remove();
       this.#mark(rolled);
-      this.#announce([`${section.title}: ${rolled.text}`, ...rolled.effects].join("\n"));
+      this.#announce([`${section.title}: ${spoken(rolled.lines)}`, ...rolled.effects].join("\n"));
     } else if (asked) {
-      const kept = asked.complaint ? call.answers.slice(0, -1) : call.answers;
       const { card, first } = questionCard(asked, (answer) => {
         if (answer === undefined) section.show();
-        else this.#roll(section, { ...call, answers: [...kept, answer] });
+        else this.#roll(section, answered(call, answer, asked.complaint !== null), replaced);
       });
       section.show(card);
       first?.focus();
-      this.#announce(asked.complaint ?? asked.said);
+      this.#announce(asked.complaint ?? spoken(asked.lines));
     } else {
       this.#fail(section, failed ?? "");
     }
@@ -153,6 +158,25 @@ export class Roller {
     this.#mark({ landed: [], drawn: [] });
     this.#announce("Started again.");
   }
+}
+
+function freshLuck() {
+  const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));
+  return { seed, answers: [] };
+}
+
+/**
+ * The same call with one more answer, for its latest reroll if it has any.
+ * @param {Call} call
+ * @param {string} answer
+ * @param {boolean} isCorrection
+ */
+function answered(call, answer, isCorrection) {
+  const copy = structuredClone(call);
+  const { answers } = copy.rerolls.at(-1) ?? copy;
+  if (isCorrection) answers.pop();
+  answers.push(answer);
+  return copy;
 }
 
 /** @param {[string, string]} file */

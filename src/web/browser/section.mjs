@@ -55,8 +55,18 @@ export class Section {
   /** @param {Node[]} cards */
   show(...cards) {
     const losesFocus = this.#stage.matches(":focus-within");
+    const place = this.#parts().findIndex((part) => part.matches(":focus"));
     this.#stage.replaceChildren(...cards);
-    if (losesFocus) this.#button.focus();
+    if (losesFocus) (this.#parts()[place] ?? this.#button).focus();
+  }
+
+  /** Makes the parts of the result on show into plain words. */
+  settle() {
+    for (const part of this.#parts()) part.replaceWith(...part.childNodes);
+  }
+
+  #parts() {
+    return Array.from(this.#stage.querySelectorAll("span")).filter((span) => span.matches(".part"));
   }
 
   reveal() {

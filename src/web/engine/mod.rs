@@ -3,13 +3,17 @@
 //! `src/web/browser/engine.mjs` is the other side. Run `src/web/build-engine` to bring the committed build up to date.
 
 mod boundary;
+mod lines;
 mod shelf;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::session::{self, Asked, Buttons, Press, Pressed};
+use crate::session::{self, Asked, Buttons, Event, Press, Pressed, Step};
 use crate::wording::cropped;
+use lines::Line;
 use shelf::Shelf;
 
 /// A browser would take minutes to lay out the longest result that the language allows.
@@ -33,7 +37,11 @@ enum Request {
 enum Reply {
     Ready(bool),
     Rolled {
+        /// As a pipe would get it.
         text: String,
+        lines: Vec<Line>,
+        /// The name of the table that each step rolled on, if it did.
+        parts: Vec<Option<Arc<str>>>,
         /// A line for each creature that took effects.
         effects: Vec<String>,
         tree: String,
@@ -41,7 +49,12 @@ enum Reply {
         pressed: Box<Pressed>,
     },
     /// The roll needs one more answer. Nothing has changed.
-    Asked(Asked),
+    Asked {
+        /// What has been said so far.
+        lines: Vec<Line>,
+        #[serde(flatten)]
+        asked: Asked,
+    },
     Tested(Vec<Verdict>),
     Failed(String),
 }
@@ -78,13 +91,16 @@ fn rolled(pressed: Pressed) -> Reply {
     let (steps, unshown) = outcome.steps.split_at(outcome.steps.len().min(SHOWN_STEPS));
     let tree = shown(&(session::tree(steps) + if unshown.is_empty() { "" } else { "…" }));
     let effects = outcome.summary().iter().map(|line| shown(line)).collect();
-    Reply::Rolled { text: shown(&outcome.text), effects, tree, pressed: Box::new(pressed) }
+    let name = |step: &Step| if let Event::Table { name, .. } = &step.event { Some(name.clone()) } else { None };
+    let parts = steps.iter().map(name).collect();
+    let text = shown(&outcome.text);
+    Reply::Rolled { lines: lines::of(&text, &outcome.marks, 0), text, parts, effects, tree, pressed: Box::new(pressed) }
 }
 
 /// The latest lines are the ones that the question is about.
 fn asked(asked: Asked) -> Reply {
     let start = asked.said.ceil_char_boundary(asked.said.len().saturating_sub(SHOWN_BYTES));
-    Reply::Asked(Asked { said: asked.said[start..].trim_end().to_owned(), ..asked })
+    Reply::Asked { lines: lines::of(&asked.said, &asked.marks, start), asked: Asked { said: String::new(), ..asked } }
 }
 
 /// A reader has no file to mend, so places and advice are left out.

@@ -174,7 +174,7 @@ impl<'a> Wording<'a> {
         let length = |part: &Part| match part {
             Part::Prose(words) => words.len(),
             Part::Roll { written, .. } => written.len(),
-            Part::Article { .. } => 1,
+            Part::Literal(_) | Part::Article { .. } => 1,
             Part::Show(Expr { span, .. }) | Part::Choice(_, span, _) => self.written(*span).len(),
             Part::Code(block) => block.iter().map(|statement| self.written(statement.span).len()).sum(),
         };

@@ -102,6 +102,7 @@ impl<'a> Wording<'a> {
             match part {
                 Part::Prose(prose) if follows_code && self.ends_with(&[' ']) => self.say(prose.trim_start()),
                 Part::Prose(prose) => self.say(prose),
+                Part::Literal(mark) => self.push(Piece::Literal(*mark)),
                 Part::Article { capital } => self.article(*capital, text.get(index + 1)),
                 Part::Roll { written, dice } => match dice.as_formula() {
                     Some(formula) => self.push(Piece::Roll { words: written.to_string(), formula, shows_dice: true }),
