@@ -78,6 +78,9 @@ impl<'a> Machine<'a> {
         let bearers = self.bearers(apply.to.as_ref()).and_then(|bearers| self.still_here(bearers))?;
         let lasting = apply.lasting.as_ref().map(|lasting| self.time_ahead(lasting)?.times(times)).transpose()?;
         self.rolls_for = outer;
+        if bearers.is_empty() && self.running.is_empty() && self.is_tracing() {
+            self.record.used().absences.insert("There is nobody in that group to put it on.".to_owned(), ());
+        }
         let is_told = !self.effect(id)?.about.is_hidden;
         if is_told && (apply.is_shown || self.is_tracing()) {
             let (who, dose) = (bearers.first().copied().unwrap_or(self.actor()), Tally { amount, lasting });

@@ -46,6 +46,7 @@ pub use aside::NoLuck;
 pub use ask::{Answers, Listed, Question};
 pub use builtins::builtins;
 pub use english::{plural, sentence, takes_an};
+pub use naming::roll_call;
 pub use record::HIDDEN;
 pub use record::{Draw, Event, Fell, Step};
 pub use replay::Replay;

@@ -47,6 +47,7 @@ fn words_fill_parameters_and_spare_creatures_act() {
         ("shout brand old", "Brand to target: old, 1, no"),
         ("shout against tom hello", "self to Old Tom: hello, 1, no"),
         ("shout g1,rat boo", "Goblin 1 to target: boo, 1, no\nGiant rat to target: boo, 1, no"),
+        ("label al; bite roll: 2 rat", "al is glad\nGiant rat mauls target"),
         ("label bob sad", "bob is sad"),
         ("label Bra", "Bra is glad"),
         ("label g2 mood: very cross", "Goblin 2 is very cross"),

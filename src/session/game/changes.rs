@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Game;
 use super::status::{Detail, EffectLine, Onlooker, Standing};
+use crate::eval::roll_call;
 use crate::program::{Map, StatId, VariableId};
 use crate::session::outcome::Outcome;
 use crate::world::{Active, Creature, CreatureId, Value, World};
@@ -93,5 +94,25 @@ fn affected(outcome: &Outcome, onlooker: &impl Deref<Target = Onlooker>) -> Vec<
         let stats = who.filter(|who| !who.is_stand_in()).into_iter().flat_map(shown).filter(|stat| stat.base.is_some());
         Standing { name: name.clone(), stats: stats.collect(), effects, ..Standing::default() }
     };
-    told.into_iter().map(standing).collect()
+    together(told.into_iter().map(standing).collect())
+}
+
+/// Three or more in a row who stand alike share a line.
+fn together(standings: Vec<Standing>) -> Vec<Standing> {
+    let mut runs: Vec<(Vec<Standing>, String)> = Vec::new();
+    for standing in standings {
+        let words = standing.to_string();
+        match runs.last_mut().filter(|(_, last)| *last == words) {
+            Some((run, _)) => run.push(standing),
+            None => runs.push((vec![standing], words)),
+        }
+    }
+    let shortened = |(mut run, _): (Vec<Standing>, _)| {
+        if run.len() > 2 {
+            run[0].name = roll_call(run.iter().map(|it| &*it.name)).join(", ").into();
+            run.truncate(1);
+        }
+        run
+    };
+    runs.into_iter().flat_map(shortened).collect()
 }

@@ -28,8 +28,8 @@ pub fn parse_script(source: &Arc<Source>) -> File {
     File::of(&Arc::new(Tree::of_script(source, None))).with_rows_checked()
 }
 
-/// Reads a command as one without brackets, if it could be that.
-pub fn parse_words(source: &Arc<Source>) -> Option<Vec<Phrase>> {
+/// Reads a line as commands without brackets, if it could be that.
+pub fn parse_words(source: &Arc<Source>) -> Option<Vec<Vec<Phrase>>> {
     const LONGEST: usize = 2000;
     let tree = (source.text.len() <= LONGEST).then(|| Tree::of_script(source, Some(Rule::worded)))?;
     let (mut lowering, mut follows_comma) = (Lowering { mistakes: Vec::new() }, false);
@@ -46,9 +46,11 @@ pub fn parse_words(source: &Arc<Source>) -> Option<Vec<Phrase>> {
         };
         Some(Phrase { label, value, span: node.span(), follows_comma: std::mem::take(&mut follows_comma) })
     };
-    let nodes = tree.root().children().take_while(|node| matches!(node.rule(), Rule::phrase | Rule::comma));
-    let phrases: Vec<Phrase> = limits::with_stack(|| nodes.filter_map(&mut phrase).collect());
-    ((2..=limits::PARAMETERS).contains(&phrases.len()) && lowering.mistakes.is_empty()).then_some(phrases)
+    let nodes = tree.root().children().take_while(|node| node.rule() == Rule::phrases);
+    let commands: Vec<Vec<Phrase>> =
+        limits::with_stack(|| nodes.map(|command| command.children().filter_map(&mut phrase).collect()).collect());
+    let count = commands.iter().map(Vec::len).sum();
+    ((2..=limits::PARAMETERS).contains(&count) && lowering.mistakes.is_empty()).then_some(commands)
 }
 
 impl File {

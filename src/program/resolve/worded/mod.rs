@@ -12,13 +12,35 @@ use crate::number::Arithmetic;
 use crate::program::builtin::Sort;
 use crate::program::tree::{Apply, Block, Dose, Expr, ExprKind, Framed, Given, Statement, StatementKind};
 use crate::program::{Called, EffectId, Item, Space};
+use crate::source::Span;
 use crate::syntax::ast::{Name, Node, Phrase};
 use terms::{LONGEST_NAME, Term, joined, name_in, plain};
 
 impl Resolver<'_> {
-    /// `None` if the first words name nothing to run or apply, or if all of `typed` is more likely a slip for a name.
-    pub fn worded(mut self, phrases: Vec<Phrase>, typed: &Name) -> Option<Result<Framed<Block>, Vec<Diagnostic>>> {
-        let names: Vec<&Name> = phrases[..phrases.len() - 1].iter().take(LONGEST_NAME).map_while(plain).collect();
+    /// `None` if a command's first words name nothing to run, or if all of `typed` is more likely a slip for a name.
+    pub fn worded(
+        mut self,
+        commands: Vec<Vec<Phrase>>,
+        typed: &Name,
+    ) -> Option<Result<Framed<Block>, Vec<Diagnostic>>> {
+        let (mut code, mut heads) = (Vec::new(), Vec::new());
+        for phrases in commands {
+            let span = phrases.first()?.span.to(phrases.last()?.span);
+            let (head, kind) = self.worded_statement(phrases, span)?;
+            code.extend(self.attempt(kind).map(|kind| Statement { kind, span }));
+            heads.push(fold(&head.text));
+        }
+        if self.mistakes.is_empty() {
+            return Some(Ok(Framed { code, slots: self.next_slot }));
+        }
+        let others = self.scope.names(Space::Value, |_| true).into_iter().filter(|name| name.contains([' ', '_']));
+        let nearest = name::nearest(&typed.text, others).filter(|nearest| !heads.contains(&fold(nearest)));
+        nearest.is_none().then_some(Err(self.mistakes))
+    }
+
+    /// With the words that name what it runs.
+    fn worded_statement(&mut self, phrases: Vec<Phrase>, span: Span) -> Option<(Name, Fallible<StatementKind>)> {
+        let names: Vec<&Name> = phrases.iter().take(LONGEST_NAME).map_while(plain).collect();
         let is_helper =
             |item| self.scope.is_bundled(item) && self.program.about(item).is_some_and(|about| about.is_hidden);
         let is_command = |item: Item| item.is_callable() && !is_helper(item);
@@ -30,7 +52,7 @@ impl Resolver<'_> {
         });
         let (length, head, item) = named.or_else(|| Some((1, (*names.first()?).clone(), None)))?;
         let terms = self.terms(phrases.into_iter().skip(length).collect());
-        let at = |kind| Expr::new(kind, typed.span);
+        let at = |kind| Expr::new(kind, span);
         let kind = match (item, self.program.builtin(&fold(&head.text)), &terms[..]) {
             (Some(Item::Callable(id)), ..) => self.worded_call(id, &head, terms).map(|call| {
                 // One that makes a creature has told of it, and would only add its name.
@@ -46,12 +68,7 @@ impl Resolver<'_> {
             }
             _ => return None,
         };
-        if let Some(kind) = self.attempt(kind).filter(|_| self.mistakes.is_empty()) {
-            return Some(Ok(Framed { code: vec![Statement { kind, span: typed.span }], slots: self.next_slot }));
-        }
-        let others = self.scope.names(Space::Value, |_| true).into_iter().filter(|name| name.contains([' ', '_']));
-        let nearest = name::nearest(&typed.text, others).filter(|nearest| fold(nearest) != fold(&head.text));
-        nearest.is_none().then_some(Err(self.mistakes))
+        Some((head, kind))
     }
 
     /// `dazed g1, g2 for 3 rounds`.
