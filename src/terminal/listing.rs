@@ -54,7 +54,7 @@ pub fn in_full(files: &[Listing<Vec<Row>>]) -> String {
 }
 
 fn laid_out(item: &Description<Vec<Row>>) -> String {
-    let written = clean(item.usage.as_ref().or(item.code.as_ref()).map_or("", String::as_str)) + "\n";
+    let written = clean(item.code.as_ref().or(item.usage.as_ref()).map_or("", String::as_str)) + "\n";
     let (first, rest) = written.split_once('\n').unwrap_or_default();
     let die = item.die.as_ref().map(|die| format!(": {}", clean(die))).unwrap_or_default();
     let top = format!("{}{die}\n{}{rest}", styled(STRONG, first), help(&clean(&item.help)));

@@ -30,16 +30,31 @@ for (const format of ["page", "snippet"]) {
   });
 }
 
+test("a text block is only a button, a hidden table is left out, and each result has its own values", async (t) => {
+  const page = await visit(t, browser, exported(fixture("inn.tbl"), "page"));
+  const [inn, hosts] = [entry(page, "Inn"), new Set()];
+  assert.deepEqual(await page.locator(".name").allTextContents(), ["Inn", "Sign", "Mood", "Guest", "Omen"]);
+  assert.equal(await inn.getByRole("table").count(), 0);
+  assert.equal(await entry(page, "Guest").getByRole("link").count(), 0);
+  for (let click = 0; click < 40 && hosts.size < 2; click++) {
+    await press(entry(page, "Guest"));
+    const [one, other] = await part(entry(page, "Guest"), "Host").allTextContents();
+    assert.equal(one, other);
+    hosts.add(one);
+  }
+  assert.equal(hosts.size, 2);
+});
+
 test("a click or Enter rolls one part again, and a link brings that back", async (t) => {
   const page = await visit(t, browser, exported(fixture("inn.tbl"), "page"));
   const inn = entry(page, "Inn");
+  const host = () => part(inn, "Host").first().textContent();
   await press(inn);
   for (const act of [() => reroll(inn, "Host"), () => after(inn, () => page.keyboard.press("Enter"))]) {
-    const [before, old] = [(await result(inn)).text, await part(inn, "Host").textContent()];
+    const [before, old] = [(await result(inn)).text, await host()];
     await act();
-    const host = await part(inn, "Host").textContent();
-    assert.notEqual(host, old);
-    assert.equal((await result(inn)).text, before.replace(old, host));
+    assert.notEqual(await host(), old);
+    assert.equal((await result(inn)).text, before.replaceAll(old, await host()));
   }
   const { text, link } = await result(inn);
   const again = entry(await visit(t, browser, link), "Inn");

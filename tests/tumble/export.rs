@@ -256,3 +256,52 @@ fn numbers_that_are_known_are_worked_out() {
         assert!(markdown.contains(row), "no {row} in {markdown}");
     }
 }
+
+const GENERATOR: &str = r#"
+same hero = Name
+same folk = "[elf ^3|dwarf]"
+var pockets = table(Gem)
+text Stranger
+## {hero}
+**Trade:** [smith ^2|thief ^0|[nothing]]. [Boast]
+A [nothing] friend of [{folk} name]
+
+- Carries {tally(Gem(count: 1d4 + 1))} and [2 x pockets]
+  - Owes {commas(2d6 * 1000)} gp to a {ordinal(d4)} cousin, {slice(hero, 2)}
+Is [rich ^{d4}|poor].
+end
+hidden table Boast
+I am {hero}.
+[nothing]
+end
+hidden table Name
+Ada
+end
+hidden table Elf name
+Ilveth
+end
+hidden table Dwarf name
+Orm
+end
+hidden table Gem
+ruby
+end
+"#;
+
+#[test]
+fn a_generator_is_put_in_words() {
+    insta::assert_snapshot!(export(GENERATOR, "markdown"));
+    for format in FORMATS {
+        let text = export(GENERATOR, format);
+        assert!(["Trade:", "Ada", "Ilveth", "Orm", "ruby"].iter().all(|words| text.contains(words)), "{text}");
+    }
+    assert!(export(GENERATOR, "html").contains("<div><h3><i>hero</i></h3><strong>Trade:</strong>"));
+}
+
+#[test]
+fn a_text_block_is_shown_as_it_is_written() {
+    let desk = Desk::with("t.tbl", GENERATOR);
+    let written = &GENERATOR[GENERATOR.find("text ").unwrap()..GENERATOR.find("hidden").unwrap()];
+    assert!(desk.run(&["show", "t.tbl", "stranger"]).success().starts_with(written));
+    assert!(desk.run(&["list", "t.tbl"]).success().contains("Stranger  text"));
+}

@@ -34,10 +34,19 @@ pub fn write(document: &Document) -> String {
 }
 
 fn table(table: &Table) -> Html {
-    let headings = table.headings();
     html! {
         h2 id=(anchor(&table.name)) { (table.name) } "\n"
         @for paragraph in table.preamble() { p { (paragraph) } "\n" }
+        @match table.text() {
+            Some(text) => { div { (phrase(text)) } "\n" },
+            None => (rows(table)),
+        }
+    }
+}
+
+fn rows(table: &Table) -> Html {
+    let headings = table.headings();
+    html! {
         table cellpadding="4" {
             "\n"
             thead {

@@ -14,6 +14,9 @@ pub fn write(document: &Document) -> String {
 fn table(table: &Table) -> String {
     let mut text = format!("## {}\n\n", escaped(&table.name));
     text.extend(table.preamble().iter().map(|words| paragraph(words) + "\n"));
+    if let Some(words) = table.text() {
+        return text + &blocks(words);
+    }
     let headings = table.headings();
     let mut line = |cells: Vec<String>| text += &format!("| {} |\n", cells.join(" | "));
     line(std::iter::once(&table.die).chain(&headings).map(|heading| escaped(heading)).collect());
@@ -21,6 +24,31 @@ fn table(table: &Table) -> String {
     for row in &table.rows {
         let cells = row.cells.iter().map(|phrase| cell(phrase));
         line(std::iter::once(row.written_key()).chain(cells).collect());
+    }
+    text
+}
+
+/// A `text` block, whose lines stay lines, under its own heading.
+fn blocks(phrase: &[Piece]) -> String {
+    let (mut phrase, mut text) = (Formatted::of(phrase), String::new());
+    for line in &mut phrase.lines {
+        if let LineKind::Heading { level } = &mut line.kind {
+            *level = (*level + 1).min(6);
+        }
+    }
+    let mut last = None;
+    for line in &phrase.lines {
+        if line.runs.is_empty() {
+            last = None;
+            continue;
+        }
+        match (last.replace(line.kind), line.kind) {
+            _ if text.is_empty() => {}
+            (Some(LineKind::Item { .. }), LineKind::Item { .. }) => {}
+            (Some(LineKind::Plain), LineKind::Plain) => text.insert_str(text.len() - 1, "<br>"),
+            _ => text.push('\n'),
+        }
+        text += &block(&phrase.text, line, &|run| pieces(&phrase, run));
     }
     text
 }

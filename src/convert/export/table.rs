@@ -31,6 +31,8 @@ pub struct Table {
     /// The same roll in a new campaign, if it comes down to dice.
     pub formula: Option<Formula>,
     pub is_deck: bool,
+    /// Whether it is a `text` block: one row of one cell, with nothing to roll for it.
+    pub is_text: bool,
     /// The names of the result columns, or none.
     pub columns: Vec<String>,
     pub rows: Vec<Row>,
@@ -114,6 +116,11 @@ impl Table {
         // Without a full stop, a short one would read as the table's title.
         let stopped = |words: String| if words.ends_with(char::is_alphanumeric) { words + "." } else { words };
         paragraphs(&self.help).map(stopped).chain(deck).collect()
+    }
+
+    /// What a `text` block says.
+    pub fn text(&self) -> Option<&Phrase> {
+        self.rows.first()?.cells.first().filter(|_| self.is_text)
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> {

@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::name::{self, fold};
 use crate::odds::row_chances;
-use crate::program::definition::{About, Callable};
+use crate::program::definition::{About, Callable, CallableKind};
 use crate::program::table::{Table, one_line};
 use crate::program::{Item, Module, Origin, Request, Space};
 
@@ -55,7 +55,7 @@ pub struct Description<Rows> {
     pub columns: Vec<String>,
     pub rows: Rows,
     pub help: String,
-    /// For anything else, its declaration.
+    /// For a `text` block or anything else, its declaration.
     pub code: Option<String>,
 }
 
@@ -80,8 +80,9 @@ pub(crate) struct Declared<'a> {
 }
 
 impl Declared<'_> {
+    /// A `text` block is shown as it is written, and not as a table of one row.
     fn table(&self) -> Option<&Table> {
-        self.callable?.table()
+        self.callable.filter(|callable| callable.signature.kind != CallableKind::Text)?.table()
     }
 }
 
@@ -109,7 +110,7 @@ impl Game {
             (!folded.is_empty() && fold(&about.name).contains(&folded)) || has_word(&about.help)
         });
         for declared in game.modules().into_iter().flat_map(|module| game.shown_in(module)) {
-            let Some(table) = declared.table() else { continue };
+            let Some(table) = declared.callable.and_then(Callable::table) else { continue };
             let mut rows = (0..table.rows.len()).filter(|row| has_word(&table.written(*row)));
             let worded = |row| (format!("{} {}", declared.about.name, table.key(row)), one_line(&table.written(row)));
             found.rows.extend(rows.by_ref().take(MOST_ROWS_FOUND - found.rows.len()).map(worded));
@@ -148,7 +149,9 @@ impl Game {
             columns: declared.table().map(|table| table.form.headings.clone()).unwrap_or_default(),
             rows: rows(declared),
             help: about.help.clone(),
-            code: callable.is_none().then(|| module.source.words(about.span).into_owned()),
+            code: callable
+                .is_none_or(|callable| callable.signature.kind == CallableKind::Text)
+                .then(|| module.source.words(about.span).into_owned()),
         };
         let listing = |own: &[Declared]| Listing {
             credits: credits(own[0].module),

@@ -1,11 +1,11 @@
 //! What goes on a page: a file that needs no other, and its tables and procedures in words.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::convert::export::plain::Exporter;
-use crate::convert::export::table::{Table, paragraphs};
+use crate::convert::export::table::{Piece, Table, paragraphs};
 use crate::error::Error;
 use crate::name::fold;
 use crate::program::definition::{Callable, CallableKind, Parameter};
@@ -77,7 +77,18 @@ impl Sheet {
 fn entries(program: &Program, wanted: &[CallableId]) -> Vec<Rollable> {
     let (ids, document) = Exporter { program, world: &World::default() }.plain_tables(wanted);
     let mut tables: HashMap<CallableId, Table> = ids.iter().copied().zip(document.tables).collect();
-    let shown: Map<CallableId, ()> = wanted.iter().chain(&ids).map(|&id| (id, ())).collect();
+    let is_hidden = |id: &CallableId| program.callables.get(*id).is_some_and(|callable| callable.about.is_hidden);
+    let hidden: HashSet<Arc<str>> = tables.extract_if(|id, _| is_hidden(id)).map(|(_, table)| table.name).collect();
+    // A hidden table has no place on the page to link to.
+    for piece in tables.values_mut().flat_map(|table| &mut table.rows).flat_map(|row| &mut row.cells).flatten() {
+        if let Piece::Link(name) = piece
+            && hidden.contains(name)
+        {
+            *piece = Piece::Blank(name.to_string());
+        }
+    }
+    let shown: Map<CallableId, ()> =
+        wanted.iter().chain(&ids).filter(|id| !is_hidden(id)).map(|&id| (id, ())).collect();
     let entry = |id| {
         let callable = program.callables.get(id)?;
         let module = program.module(callable.about.span.file)?;
@@ -100,7 +111,7 @@ impl Rollable {
             kind,
             help: paragraphs(&callable.about.help).collect(),
             parameters: callable.signature.parameters.clone(),
-            table,
+            table: table.filter(|table| !table.is_text),
             is_numbered: matches!(draw, Some(Draw::Numbered(_))),
             has_fixed_chances: match draw {
                 _ if kind == CallableKind::Deck => false,

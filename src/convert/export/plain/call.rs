@@ -12,8 +12,13 @@ const ONLY_NAMED: &str = "A procedure that is too involved to spell out is only 
 
 impl Wording<'_> {
     pub fn call(&mut self, call: &Call) {
-        let Some(callee) = self.program.callables.get(call.callee) else { return };
         let count = call.argument(Role::Count);
+        if let Some(holder) = &call.through {
+            count.into_iter().for_each(|count| self.times(count));
+            self.value(holder);
+            return self.details(call, None, true);
+        }
+        let Some(callee) = self.program.callables.get(call.callee) else { return };
         let is_short = self.written(callee.about.span).len() <= LONGEST_REPEAT;
         if call.callee == self.table {
             self.again(count, call.avoids_own_row);
@@ -22,7 +27,7 @@ impl Wording<'_> {
             match &callee.body {
                 Body::Procedure(body) if self.can_expand() && is_short && only_tells(body) => {
                     self.spell_out(call, callee, body);
-                    return self.details(call, callee, false);
+                    return self.details(call, Some(callee), false);
                 }
                 Body::Procedure(_) => {
                     self.lose(ONLY_NAMED);
@@ -35,7 +40,7 @@ impl Wording<'_> {
                 }
             }
         }
-        self.details(call, callee, true);
+        self.details(call, Some(callee), true);
         call.filter.iter().for_each(|filter| self.filter(filter));
     }
 
@@ -116,15 +121,17 @@ impl Wording<'_> {
     }
 
     /// The column and the arguments, in parentheses.
-    fn details(&mut self, call: &Call, callee: &Callable, has_parameters: bool) {
-        let heading = call.column.and_then(|column| callee.signature.columns.get(column));
+    fn details(&mut self, call: &Call, callee: Option<&Callable>, has_parameters: bool) {
+        let heading = call.column.and_then(|column| callee?.signature.columns.get(column));
         let mut details = Vec::from_iter(heading.map(|heading| vec![Piece::Words(heading.replace('_', " "))]));
         for (role, value) in &call.arguments {
             let pattern = match role {
                 Role::Count => continue,
                 Role::Parameter(_) if !has_parameters => continue,
                 Role::Parameter(slot) => {
-                    let name = callee.signature.parameters.get(*slot).map_or("", |parameter| &parameter.name);
+                    let name = callee
+                        .and_then(|callee| callee.signature.parameters.get(*slot))
+                        .map_or("", |parameter| &parameter.name);
                     // `[reroll]` passes its own parameters on, and `size: size` tells nothing either.
                     let is_passed_on =
                         call.callee == self.table && matches!(value.kind, ExprKind::Local(own) if own == *slot);

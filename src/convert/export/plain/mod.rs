@@ -1,7 +1,9 @@
 //! From loaded tables to plain table data, for readers and tools that cannot run Tumble.
 
 mod call;
+mod choice;
 mod gathered;
+mod held;
 mod shares;
 mod statement;
 mod value;
@@ -53,6 +55,7 @@ impl Exporter<'_> {
         let (formula, keys) = self.shares(id, table, &mut |loss| gathered.losses.add(loss, &name));
 
         let mut wording = Wording::new(self.program, id, gathered);
+        wording.explain_parameters(callable);
         let die = match table.numbered() {
             Some(numbered) => in_words(&wording.roll(&numbered.roll)).replace(['‹', '›'], ""),
             None => formula.as_ref().map(ToString::to_string).unwrap_or_default(),
@@ -65,6 +68,7 @@ impl Exporter<'_> {
             die,
             formula,
             is_deck: callable.signature.kind == CallableKind::Deck,
+            is_text: callable.signature.kind == CallableKind::Text,
             columns: table.form.headings.clone(),
             rows,
         })

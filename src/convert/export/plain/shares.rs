@@ -143,7 +143,7 @@ fn on_one_die(weights: &[u64]) -> (Option<Formula>, Vec<Vec<Share>>) {
     (Some(Formula::Roll(Dice::single(Die::Sides(top)))), rows)
 }
 
-fn weights(chances: &[f64], lose: Lose) -> Vec<u64> {
+pub(super) fn weights(chances: &[f64], lose: Lose) -> Vec<u64> {
     exact_weights(chances).unwrap_or_else(|| {
         lose(ROUNDED);
         chances.iter().map(|chance| ((chance * ROUNDED_SIDES).round() as u64).max(u64::from(*chance > 0.0))).collect()

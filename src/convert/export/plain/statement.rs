@@ -89,7 +89,7 @@ impl<'a> Wording<'a> {
         self.say("(");
         match &place.root {
             Root::Local(_) | Root::Amount => self.local_named(self.first_name(statement)),
-            Root::Variable(id) => self.named(Item::Variable(*id)),
+            Root::Variable(id) => self.variable(*id),
             Root::Given(given) => self.given(*given),
             Root::Stat(who, stat) | Root::Base(who, stat) => {
                 self.owner(who);

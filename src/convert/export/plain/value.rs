@@ -55,7 +55,7 @@ impl Wording<'_> {
             K::WorkedDice(_) => self.as_written(expr),
             K::Unrolled(inner) => self.value(inner),
             K::Local(slot) => self.local(*slot, expr.span),
-            K::Variable(id) => self.named(Item::Variable(*id)),
+            K::Variable(id) => self.variable(*id),
             K::Given(given) => self.given(*given),
             K::Field(owner, field) => match self.results.get(&fold(self.written(owner.span))) {
                 Some(label) if matches!(owner.kind, K::Local(_)) => self.blank(&format!("{label} {}", field.name)),
@@ -83,10 +83,7 @@ impl Wording<'_> {
             },
             K::Call(call) => self.call(call),
             K::Table(id) => self.call(&Call::new(*id)),
-            K::Computed(computed) => {
-                self.value(&computed.name);
-                self.aside(|wording| computed.rolls.values().for_each(|roll| wording.value(roll)));
-            }
+            K::Computed(computed) => self.computed(computed),
             K::Builtin(builtin, arguments) => self.builtin(builtin, arguments),
             K::Filter(list, filter) => {
                 self.value(list);
@@ -206,6 +203,9 @@ impl Wording<'_> {
         if let ("plural", [Expr { kind: ExprKind::Literal(word), .. }, count @ ..]) = (builtin.name(), arguments) {
             let is_one = count.iter().any(|count| self.known(count) == Some(Number::ONE));
             return self.say(&if is_one { word.to_string() } else { plural(word) });
+        }
+        if let ("slice", [whole, from]) = (builtin.name(), arguments) {
+            return self.pattern("{} (from position {} on)", &[whole, from]);
         }
         let named = format!("{} ({{}})", builtin.name());
         let pattern = builtin.in_words.unwrap_or(&named);

@@ -9,11 +9,13 @@ use crate::convert::export::table::{Phrase, Piece, in_words};
 use crate::eval::takes_an;
 use crate::name::fold;
 use crate::program::table::{Cell, Table};
-use crate::program::tree::{Expr, Part, Slot};
-use crate::program::{CallableId, Map, Program};
+use crate::program::tree::{Expr, ExprKind, Part, Slot};
+use crate::program::{CallableId, Map, Program, VariableId};
 use crate::source::Span;
 
 pub(super) const CODE: &str = "Code and choices are put in words, for the GM to follow";
+/// A row or an option that has no words.
+pub(super) const NOTHING: &str = "—";
 /// The most bytes of code or words that are spelled out at each mention. More would bury a row, and could fill the memory.
 pub(super) const LONGEST_REPEAT: usize = 400;
 
@@ -35,8 +37,10 @@ pub(super) struct Wording<'a> {
     pub depth: usize,
     /// How many more may be spelled out in this row.
     pub expansions: usize,
-    /// The table's help, and then a line on each procedure that has only been named.
+    /// The table's help, and then a line on each procedure and shared value that has only been named.
     pub help: IndexSet<String>,
+    /// The variables that have had their line.
+    pub explained: IndexSet<VariableId>,
 }
 
 pub(super) struct Argument {
@@ -67,6 +71,7 @@ impl<'a> Wording<'a> {
             depth: 0,
             expansions: 0,
             help,
+            explained: IndexSet::new(),
         }
     }
 
@@ -87,6 +92,9 @@ impl<'a> Wording<'a> {
             if let Some(Piece::Words(words)) = phrase.last_mut() {
                 words.truncate(words.trim_end().len());
             }
+            if phrase.is_empty() && table.cells_of(row).len() == 1 {
+                phrase.push(Piece::Words(NOTHING.to_owned()));
+            }
             phrase
         };
         table.cells_of(row).iter().map(cell).collect()
@@ -95,12 +103,15 @@ impl<'a> Wording<'a> {
     pub fn text(&mut self, text: &[Part]) {
         for (index, part) in text.iter().enumerate() {
             let follows_code = index.checked_sub(1).is_some_and(|last| matches!(text.get(last), Some(Part::Code(_))));
+            let follows_nothing = text[..index].last().is_some_and(is_nothing);
             let clings = matches!(part, Part::Prose(prose) if !prose.starts_with(char::is_alphanumeric));
             if follows_code && !clings && !self.phrase.is_empty() && self.ends_with(&[')']) {
                 self.say(" ");
             }
             match part {
-                Part::Prose(prose) if follows_code && self.ends_with(&[' ']) => self.say(prose.trim_start()),
+                Part::Prose(prose) if (follows_code || follows_nothing) && self.ends_with(&[' ']) => {
+                    self.say(prose.trim_start())
+                }
                 Part::Prose(prose) => self.say(prose),
                 Part::Literal(mark) => self.push(Piece::Literal(*mark)),
                 Part::Article { capital } => self.article(*capital, text.get(index + 1)),
@@ -110,7 +121,7 @@ impl<'a> Wording<'a> {
                 },
                 Part::Show(expr) => self.shown(expr),
                 Part::Code(block) => self.block(block),
-                Part::Choice(options, ..) => self.choice(options),
+                Part::Choice(options, _, weighting) => self.choice(options, weighting.as_deref()),
             }
         }
     }
@@ -119,16 +130,6 @@ impl<'a> Wording<'a> {
         let is_an = if let Some(Part::Prose(prose)) = next { takes_an(prose) } else { None };
         self.say(if capital { "A" } else { "a" });
         self.say(is_an.map_or("/an", |is_an| if is_an { "n" } else { "" }));
-    }
-
-    fn choice(&mut self, options: &[Vec<Part>]) {
-        self.lose(CODE);
-        self.say(&format!("(d{}: ", options.len()));
-        for (index, option) in options.iter().enumerate() {
-            self.say(&format!("{}{} ", if index == 0 { "" } else { "; " }, index + 1));
-            if option.is_empty() { self.say("—") } else { self.text(option) }
-        }
-        self.say(")");
     }
 
     pub fn say(&mut self, words: &str) {
@@ -215,4 +216,9 @@ impl<'a> Wording<'a> {
     pub fn lose(&mut self, loss: &'static str) {
         self.gathered.losses.add(loss, &self.name);
     }
+}
+
+/// Whether it is `[nothing]`.
+pub(super) fn is_nothing(part: &Part) -> bool {
+    matches!(part, Part::Show(Expr { kind: ExprKind::Literal(words), .. }) if words.is_empty())
 }
