@@ -12,6 +12,8 @@ pub const MARKS: [char; 6] = ['*', '#', '-', '[', ']', '`'];
 
 /// Items that are indented further than this go no deeper.
 const DEEPEST: usize = 8;
+/// The bytes at the start of a line that are searched for markers, each of which takes far more memory than it fills.
+const SEARCHED: usize = 1 << 20;
 
 #[derive(Debug)]
 pub struct Line {
@@ -64,20 +66,20 @@ impl Run {
 }
 
 /// The lines of `text`. Nothing in the `literal` stretches is a marker.
-pub fn read(text: &str, literal: impl IntoIterator<Item = Range<usize>>) -> Vec<Line> {
+pub fn read(text: &str, literal: impl IntoIterator<Item = Range<usize>>) -> impl Iterator<Item = Line> {
     let mut masked = text.to_owned();
     for range in literal.into_iter().filter(|range| text.get(range.clone()).is_some()) {
         masked.replace_range(range.clone(), &"\0".repeat(range.len()));
     }
     let (mut start, mut indents) = (0, Vec::new());
-    let line = |written: &str| {
+    let line = move |written: &str| {
         let end = start + written.len();
         let (kind, body) = opening(&masked[start..end], &mut indents);
         let body = end - body.len()..end;
         start = end + 1;
         Line { kind, runs: runs(&masked, body.clone()), body }
     };
-    text.split('\n').map(line).collect()
+    text.split('\n').map(line)
 }
 
 /// What a line is, and its body. `indents` are those of the items that it may lie under.
@@ -106,7 +108,8 @@ enum Change {
 
 fn runs(text: &str, body: Range<usize>) -> Vec<Run> {
     let (mut runs, mut start, mut bold, mut italic, mut link) = (Vec::new(), body.start, 0, 0, None);
-    for (marker, change) in markers(text, body.clone()).into_iter().chain([(body.end..body.end, Change::Link(None))]) {
+    let searched = body.start..text.floor_char_boundary(body.end.min(body.start + SEARCHED));
+    for (marker, change) in markers(text, searched).into_iter().chain([(body.end..body.end, Change::Link(None))]) {
         if start < marker.start {
             runs.push(Run { range: start..marker.start, is_bold: bold > 0, is_italic: italic > 0, link: link.clone() });
         }

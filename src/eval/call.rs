@@ -225,6 +225,7 @@ impl<'a> Machine<'a> {
         let step = if want == Want::EveryRow { None } else { self.trace(event)? };
         if let Some(traced) = step.and_then(|step| self.record.steps.get_mut(step)) {
             traced.table = callee.table().map(|_| prepared.id);
+            traced.is_text = callee.signature.kind == CallableKind::Text;
         }
         let run = |machine: &mut Self| {
             machine.fill_defaults(call, callee)?;

@@ -31,6 +31,9 @@ pub struct Step {
     pub event: Event,
     /// The index of the step that it happened inside.
     pub parent: Option<usize>,
+    /// Whether it is a roll on a `text` block, which has no total worth showing.
+    #[serde(skip)]
+    pub is_text: bool,
     #[serde(skip)]
     pub(crate) table: Option<CallableId>,
     /// If it worked out a `same` value, the steps inside which that was read.
@@ -241,7 +244,14 @@ impl Machine<'_> {
         let (event, depth) = (event(self), self.running.len());
         // It will be shown indented by its depth.
         self.spend(STEPS_PER_LINE + depth / 4 + event.text_bytes() / 8)?;
-        self.record.steps.push(Step { depth, event, parent: self.record.scope.step, table: None, readers: Vec::new() });
+        self.record.steps.push(Step {
+            depth,
+            event,
+            parent: self.record.scope.step,
+            table: None,
+            is_text: false,
+            readers: Vec::new(),
+        });
         Ok(self.record.steps.len() - 1)
     }
 

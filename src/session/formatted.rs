@@ -4,6 +4,6 @@ use crate::formatting::{self, Line};
 use crate::world::{Mark, MarkKind};
 
 /// The lines of `text`, whose `marks` tell what its author escaped.
-pub fn formatted(text: &str, marks: &[Mark]) -> Vec<Line> {
+pub fn formatted(text: &str, marks: &[Mark]) -> impl Iterator<Item = Line> {
     formatting::read(text, marks.iter().filter(|mark| mark.kind == MarkKind::Literal).map(|mark| mark.range.clone()))
 }

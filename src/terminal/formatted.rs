@@ -42,7 +42,8 @@ pub fn is_wanted(style: session::Style) -> bool {
 pub fn result(outcome: &Outcome, style: session::Style) -> String {
     let (text, mut printed) = (&outcome.text, String::new());
     outcome.print(style, &mut printed);
-    let line = |line: &TextLine| margin(line.kind) + &words(text, line, line.body.clone(), 0);
-    session::formatted(text, &outcome.marks).iter().map(line).collect::<Vec<_>>().join("\n")
-        + &clean(&printed[text.len()..])
+    let line = |line: TextLine| margin(line.kind) + &words(text, &line, line.body.clone(), 0) + "\n";
+    let mut shown: String = session::formatted(text, &outcome.marks).map(line).collect();
+    shown.pop();
+    shown + &clean(&printed[text.len()..])
 }

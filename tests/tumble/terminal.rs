@@ -384,6 +384,13 @@ proc knock
   say "**Hush**, \*you\*."
   say ask("Again?", no)
 end
+text Stay
+Welcome. [Rule]
+[Rule] {d1}
+end
+table Rule
+Beds: Two to each.
+end
 var kept = 0"#;
 
 #[test]
@@ -405,6 +412,7 @@ fn formatting_is_styled_at_the_prompt_and_by_roll() {
             assert!(!cell("cp").italic() && !cell("road").underline());
         }
     }
+    assert_eq!(prompt.enter("stay"), "Welcome. Beds: Two to each.\nBeds: Two to each. 1\n│ Stay · d1: 1");
     prompt.press("knock\r", "Hush, *you*.\nAgain?\nyes or no [no]?");
 }
 

@@ -22,7 +22,7 @@ impl Formatted<'_> {
             pieces.push((start..text.len(), piece));
         }
         let literal = pieces.iter().filter(|(_, piece)| !matches!(piece, Piece::Words(_)));
-        Formatted { lines: formatting::read(&text, literal.map(|(range, _)| range.clone())), text, pieces }
+        Formatted { lines: formatting::read(&text, literal.map(|(range, _)| range.clone())).collect(), text, pieces }
     }
 
     /// What a run is made of. A link can hold no link or button, so there they are only words.

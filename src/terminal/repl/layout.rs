@@ -19,15 +19,15 @@ pub struct Line {
 
 /// The lines of `text` that start at or after `from`. With no `steps`, its rows are left where they are.
 pub fn lines(text: &str, marks: &[Mark], steps: &[Step], from: usize) -> Vec<Line> {
-    let written = session::formatted(text, marks);
-    // An author who has used headings or items has laid it out already.
-    let is_laid_out = written.iter().any(|line| line.kind != LineKind::Plain);
+    let written = || session::formatted(text, marks);
+    // An author who has used a `text` block, headings or items has laid it out already.
+    let is_laid_out = steps.iter().any(|step| step.is_text) || written().any(|line| line.kind != LineKind::Plain);
     let rows = if is_laid_out { Vec::new() } else { rows_set_apart(text, marks, steps) };
     let mut cuts: Vec<usize> = rows.iter().flat_map(|(extent, _)| [extent.start, extent.end]).collect();
     cuts.sort_unstable();
     cuts.dedup();
     let mut lines = Vec::new();
-    for line in written.iter().filter(|line| line.body.start >= from && !text.is_empty()) {
+    for line in written().filter(|line| line.body.start >= from && !text.is_empty()) {
         let Range { mut start, end } = line.body;
         for cut in cuts.iter().copied().filter(|cut| (line.body.start + 1..end).contains(cut)).chain([end]) {
             let piece = text[start..cut].trim_end();
@@ -38,7 +38,7 @@ pub fn lines(text: &str, marks: &[Mark], steps: &[Step], from: usize) -> Vec<Lin
             // A blank line stays, but not the space between two rows.
             if !words.is_empty() || line.body == (start..cut) {
                 let margin = "  ".repeat(row.map_or(0, |(_, depth)| *depth)) + &formatted::margin(line.kind);
-                lines.push(Line { margin, words: formatted::words(text, line, within, start + name) });
+                lines.push(Line { margin, words: formatted::words(text, &line, within, start + name) });
             }
             start = cut;
         }

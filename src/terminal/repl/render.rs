@@ -132,10 +132,11 @@ fn dice(steps: &[Step]) -> String {
     let mut lines: Vec<(usize, Vec<String>)> = vec![(0, Vec::new())];
     // The depth of each step that encloses this one, and its line, unless it is hidden.
     let mut open: Vec<(usize, Option<usize>)> = Vec::new();
-    for Step { depth, event, .. } in steps {
+    for Step { depth, event, is_text, .. } in steps {
         while open.pop_if(|(outer, _)| *outer >= *depth).is_some() {}
         let line = open.last().map_or(Some(0), |(_, line)| *line);
         let heading = match event {
+            Event::Table { name, .. } if *is_text => Some(name.to_string()),
             Event::Table { name, total, .. } => Some(format!("{name} {total}")),
             Event::Procedure { name } => (**name != *HIDDEN).then(|| name.replace('_', " ")),
             Event::Dice { dice, faces, total } => {

@@ -47,7 +47,6 @@ pub fn of(text: &str, marks: &[Mark], start: usize) -> Vec<Line> {
         runs.iter().flat_map(|run| run.cut(&cuts)).filter(|run| run.range.start >= start).map(words).collect()
     };
     session::formatted(text, marks)
-        .iter()
         .filter(|line| line.body.end >= start)
         .map(|line| Line { kind: line.kind, runs: runs(&line.runs) })
         .collect()
