@@ -16,7 +16,7 @@ impl FileId {
 }
 
 /// A run of bytes in one source. The limit on file size keeps offsets within `u32`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub file: FileId,
     pub start: u32,

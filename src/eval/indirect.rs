@@ -5,7 +5,7 @@ use super::call::Want;
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::name::{did_you_mean, fold};
 use crate::program::CallableId;
-use crate::program::tree::{Call, Computed, Expr, Role};
+use crate::program::tree::{Call, Computed, Expr, ExprKind, Part, Role};
 use crate::world::Value;
 
 /// A roll with nothing asked of it.
@@ -14,7 +14,14 @@ static PLAIN: Call = Call::new(CallableId::NONE);
 impl<'a> Machine<'a> {
     /// The roll on the table whose name it comes to.
     pub(super) fn computed_roll(&mut self, Computed { name, rolls }: &'a Computed) -> Fallible<&'a Expr> {
-        let written = self.words(name)?;
+        let parts = if let ExprKind::Text(parts) = &name.kind { &parts[..] } else { &[] };
+        let (written, ()) = self.capture(|machine| {
+            parts.iter().try_for_each(|part| match part {
+                // A result counts as its first cell.
+                Part::Show(code) => machine.settled(code).and_then(|value| machine.write_value(value.compared())),
+                _ => machine.write_text(std::slice::from_ref(part)),
+            })
+        })?;
         self.spend(2 + written.len() / 8)?;
         rolls.get(&fold(&written)).ok_or_else(|| {
             let help = "Add that table, or check what the code in its name comes to.";

@@ -159,3 +159,24 @@ fn an_effect_that_never_adds_up() {
         "table NPC\nname | job\n---\nBo | cook\nAl | spy\nend\ntable A\n[NPC.name] the [NPC.job]\nend",
     ]);
 }
+
+#[test]
+fn a_fresh_roll_where_a_local_was_meant() {
+    let with_names = |text: &str| format!("{text}\ntable Name\nAda\nBors\nend");
+    let doubtful = [
+        "table A\n{let name = Name}{name} is [name]\nend",
+        "table A\n{let name = Name}{name}: [B]\nend\ntable B\nI am {name}\nend",
+        "proc a(name = \"Al\")\nsay name\nb\nend\ntable B\n[C]\nend\ntext C\nI am {upper(name)}\nend",
+    ];
+    for text in doubtful.map(with_names) {
+        warns(&[(&text, "rolls `Name` afresh")]);
+        assert!(Desk::with("a.tbl", &text).run(&["check", "a.tbl"]).stderr.contains("the_name"));
+    }
+    let sound = [
+        "table A\n{let hero = Name}{hero} is [Name]\nend",
+        "table A\n{let name = Name}{name} and [2 x Name]\n[Name]\nend",
+        "table A\n{let name = B}{name}\nend\ntable B\n[Name] the Bold\nend",
+        "table A\n{let name = Name}[B(name)]\nend\ntable B(name = \"\")\nI am {name}\nend",
+    ];
+    is_healthy(&sound.map(with_names).each_ref().map(String::as_str));
+}

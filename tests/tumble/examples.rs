@@ -41,7 +41,8 @@ fn every_table_rolls_many_times_with_no_error_and_no_blank() {
         for table in desk.run(&["show", &file, "--json"]).json().as_array().unwrap() {
             let name = table["name"].as_str().unwrap();
             let rolled = desk.roll(&[&file, name, "-n", &ROLLS.to_string(), "--seed", "1"]);
-            assert!(rolled.lines().count() >= ROLLS && !rolled.contains("\n\n"), "{name} gave a blank");
+            let filled = rolled.lines().filter(|line| !line.is_empty()).count();
+            assert!(filled >= ROLLS && !rolled.contains("(nothing)") && !rolled.contains("\n\n\n"), "{name} gave a blank");
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::program::walk::Node;
 use crate::program::{CallableId, Map, Program};
 use crate::syntax::Keyword;
 
-pub fn unused(LocalNote { name, is_parameter, is_read }: &LocalNote) -> Option<Diagnostic> {
+pub fn unused(LocalNote { name, is_parameter, is_read, .. }: &LocalNote) -> Option<Diagnostic> {
     let (noun, written) = (if *is_parameter { "parameter" } else { "local" }, &name.text);
     (!is_read && !written.starts_with('_')).then(|| {
         warning(format!("The {noun} `{written}` is never used."), name.span)

@@ -1,5 +1,6 @@
 //! Finds what loads, but is probably not as its author meant. Where it cannot be sure, it says nothing.
 
+mod afresh;
 mod amounts;
 mod arguments;
 mod endless;
@@ -26,7 +27,9 @@ impl Program {
                 warnings.extend(module.callables().filter_map(|id| reach.unreached_rows(id)));
                 warnings.extend(module.callables().flat_map(|id| silent.blank_rows(id)));
                 if self.may_have_locals(module) {
-                    warnings.extend(self.notes(module).locals.iter().filter_map(idle::unused));
+                    let notes = self.notes(module);
+                    warnings.extend(notes.locals.iter().filter_map(idle::unused));
+                    warnings.extend(afresh::mentions(self, &notes.calls_past_locals));
                 }
                 for declaration in self.code_of(module) {
                     declaration.walk(&mut |node| {

@@ -9,10 +9,13 @@ use crate::limits;
 use crate::name::fold;
 use crate::program::scope::Scope;
 use crate::program::tree::{Field, Trait};
-use crate::program::{Item, Module, Origin, Program, Prompt, Space};
+use crate::program::{CallableId, Item, Module, Origin, Program, Prompt, Space};
 use crate::source::{Source, Span};
 use crate::syntax::ast;
 use crate::syntax::tree::Tree;
+
+/// How many of the nearest locals each call looks at, so that a huge procedure takes no longer for each line.
+const MOST_LOCALS: usize = 200;
 
 #[derive(Default)]
 pub struct Notes {
@@ -21,6 +24,8 @@ pub struct Notes {
     /// Each table that a computed name may mean, and that name's place.
     pub computed: Vec<(Item, Span)>,
     pub locals: Vec<LocalNote>,
+    /// Each call made in sight of a local that has a table's name: the call's name and callee, and that table.
+    pub calls_past_locals: Vec<(Span, CallableId, CallableId)>,
     /// The place of each declaration, and of its name. A test declares no item.
     pub declarations: Vec<(Option<Item>, Span, Span)>,
     cursor: Option<usize>,
@@ -54,6 +59,8 @@ pub struct LocalNote {
     pub name: ast::Name,
     pub is_parameter: bool,
     pub is_read: bool,
+    /// The table that has the same name.
+    hides: Option<CallableId>,
 }
 
 impl Program {
@@ -104,7 +111,12 @@ impl Resolver<'_> {
     pub(super) fn note(&self, item: Item, file: Option<&ast::Name>, name: &ast::Name, naming: Naming) {
         if let Some(notes) = &self.notes {
             let qualifier = Span { end: name.span.start, ..file.unwrap_or(name).span };
-            notes.borrow_mut().references.push(Reference { item, qualifier, name: name.span, naming });
+            let Notes { references, locals, calls_past_locals, .. } = &mut *notes.borrow_mut();
+            references.push(Reference { item, qualifier, name: name.span, naming });
+            if let Item::Callable(callee) = item {
+                let hidden = self.locals.iter().rev().take(MOST_LOCALS).filter_map(|local| locals.get(local.note?)?.hides);
+                calls_past_locals.extend(hidden.map(|table| (name.span, callee, table)));
+            }
         }
     }
 
@@ -122,9 +134,13 @@ impl Resolver<'_> {
     /// Notes the local that has just been made.
     pub(super) fn note_local(&mut self, name: &ast::Name, is_parameter: bool) {
         if let (Some(notes), Some(local)) = (&mut self.notes, self.locals.last_mut()) {
+            let hides = match self.scope.find(Space::Value, name) {
+                Ok(Some(Item::Callable(id))) => self.program.table(id).map(|_| id),
+                _ => None,
+            };
             let locals = &mut notes.get_mut().locals;
             local.note = Some(locals.len());
-            locals.push(LocalNote { name: name.clone(), is_parameter, is_read: false });
+            locals.push(LocalNote { name: name.clone(), is_parameter, is_read: false, hides });
         }
     }
 
