@@ -198,7 +198,7 @@ impl Page {
             Gap::Line if !so_far.is_empty() => self.text.push('\n'),
             Gap::Break if !clings && !is_at_line_start => {
                 self.cut_back(so_far.trim_end_matches(' ').len());
-                self.text.push('\n');
+                self.text.extend((!words.starts_with('\n')).then_some('\n'));
             }
             _ => {}
         }

@@ -42,7 +42,10 @@ fn every_table_rolls_many_times_with_no_error_and_no_blank() {
             let name = table["name"].as_str().unwrap();
             let rolled = desk.roll(&[&file, name, "-n", &ROLLS.to_string(), "--seed", "1"]);
             let filled = rolled.lines().filter(|line| !line.is_empty()).count();
-            assert!(filled >= ROLLS && !rolled.contains("(nothing)") && !rolled.contains("\n\n\n"), "{name} gave a blank");
+            assert!(
+                filled >= ROLLS && !rolled.contains("(nothing)") && !rolled.contains("\n\n\n"),
+                "{name} gave a blank"
+            );
         }
     }
 }

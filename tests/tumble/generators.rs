@@ -36,7 +36,7 @@ end
 
 fn chances(desk: &Desk, command: &str) -> Vec<(String, f64)> {
     let odds = desk.run(&["odds", "folk.tbl", command, "--json"]).json();
-    assert_eq!(odds["exact"], true, "{odds}");
+    assert_eq!(odds["method"], "exact", "{odds}");
     let row = |row: &serde_json::Value| (row["value"].as_str().unwrap().to_owned(), row["p"].as_f64().unwrap());
     let mut rows: Vec<_> = odds["outcomes"].as_array().unwrap().iter().map(row).collect();
     rows.sort_by(|a, b| a.0.cmp(&b.0));
@@ -96,8 +96,8 @@ fn a_runaway_stops_at_the_usual_limits() {
         "table Loop a\n[Loop {\"a\"}]\nend",
         "var next = table(A)\ntable A\n{next}\nend",
         "var next = table(A)\ntable A\n[2 x next]\nend",
+        "same x = A\ntable A\n{x}\nend",
     ] {
         Desk::with("a.tbl", text).run(&["roll", "a.tbl"]).failure(&["256"]);
     }
-    Desk::with("a.tbl", "same x = A\ntable A\n{x}\nend").run(&["roll", "a.tbl"]).failure(&["`x`"]);
 }

@@ -76,9 +76,9 @@ fn a_half_written_file_is_completed() {
         ("table A\n[Gem.‸", "→ name, price, roll, text"),
         ("table A\n[marsh.li‸", "li → light_torch"),
         ("table A\n[Gem where pr‸", "pr → price"),
-        ("table A(size = 1)\n{let sides = 6}{si‸", "si → sides, size"),
-        ("table A\n{let sides = 6}\n{si‸", "si →"),
-        ("table A\nA {\n  let sides = 6\n  say max(si‸", "si → sides"),
+        ("table A(size = 1)\n{let sides = 6}{si‸", "si → sides, size, signed("),
+        ("table A\n{let sides = 6}\n{si‸", "si → signed("),
+        ("table A\nA {\n  let sides = 6\n  say max(si‸", "si → sides, signed("),
         ("table A\n[l‸", "l → light_torch"),
         ("proc a(guest)\n for gull in [1]\n  say gu‸\n end\nend", "gu → gull, guest"),
         ("proc a(guest)\n for gull in [1]\n end\n say gu‸\n let gum = 1\nend", "gu → guest"),
@@ -94,7 +94,7 @@ fn a_half_written_file_is_completed() {
         ("proc a\n say gem(plus: 1).p‸", "p → price"),
         ("proc a\n let g = gem\n say g.p‸", "p → price"),
         ("proc a\n self.‸", "→ speed, soaked, name"),
-        ("proc a\n say creatures where sp‸", "sp → speed"),
+        ("proc a\n say creatures where sp‸", "sp → speed, split("),
         ("proc a\n say plu‸", "plu → plural("),
         ("proc a\n ap‸\nend", "ap → apply"),
         ("proc a\n say ap‸\nend", "ap →"),
@@ -124,7 +124,7 @@ fn a_half_written_file_is_completed() {
 fn a_long_table_keeps_its_parameters_and_its_places() {
     let rows = "é [Gem]\n".repeat(100);
     let (analysis, text, cursor) = file(&format!("table A(size)\n{rows}{{let sides = size}}{{si‸des}}\n{rows}end"));
-    assert_eq!(offers(&text, analysis.completions(cursor)), "si → sides, size");
+    assert_eq!(offers(&text, analysis.completions(cursor)), "si → sides, size, signed(");
     assert_eq!(analysis.definition(cursor).unwrap().range.start, text.find("sides").unwrap());
 }
 

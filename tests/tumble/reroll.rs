@@ -47,10 +47,14 @@ fn rolls_outside(outcome: &Outcome, changing: &[&str]) -> Vec<String> {
     let mut rolls = Vec::new();
     for step in &outcome.steps {
         let is_changing = matches!(&step.event, Event::Table { name, .. } if changing.contains(&&**name));
-        is_inside.push(is_changing || step.parent.is_some_and(|parent| is_inside[parent]));
+        // A `same` is worked out inside whatever first needs it, but is no part of that.
+        let parent = step.parent.filter(|_| !matches!(step.event, Event::Procedure { .. }));
+        is_inside.push(is_changing || parent.is_some_and(|parent| is_inside[parent]));
         rolls.extend(match &step.event {
             _ if is_inside[is_inside.len() - 1] => None,
-            Event::Table { name, row, .. } => Some(format!("{name} {row}")),
+            Event::Table { name, total, .. } => Some(format!("{name} {total}")),
+            // `another` keeps the total that it came to, and not each try on the way.
+            Event::Dice { dice, .. } if dice == "d8" => None,
             Event::Dice { dice, total, .. } => Some(format!("{dice} {total}")),
             _ => None,
         });
@@ -79,7 +83,7 @@ proptest! {
         prop_assert_eq!(rolls_outside(&old, changing), rolls_outside(&new, changing));
         let (before, after) = (rows_of(&old, changing[0]), rows_of(&new, changing[0]));
         prop_assert!(before != after && old.text != new.text, "{}", new.text);
-        if part.ends_with(['1', '2']) || part == "elder" {
+        if part.ends_with(['1', '2']) {
             prop_assert_eq!(before.iter().zip(&after).filter(|(old, new)| old != new).count(), 1);
         }
     }

@@ -17,7 +17,8 @@ pub fn mentions(program: &Program, calls: &[(Span, CallableId, CallableId)]) -> 
     let (mut outlines, mut seen, mut found) = (Map::<_, Outline>::default(), Map::default(), Map::default());
     for &(place, callee, table) in calls {
         // In code, the local would have hidden the table.
-        let is_bare = |source: &str| source[..place.range().start].ends_with('[') && source[place.range().end..].starts_with(']');
+        let is_bare =
+            |source: &str| source[..place.range().start].ends_with('[') && source[place.range().end..].starts_with(']');
         if callee == table && program.module(place.file).is_some_and(|module| is_bare(&module.source.text)) {
             found.insert(place, (table, false));
         }
@@ -35,10 +36,15 @@ pub fn mentions(program: &Program, calls: &[(Span, CallableId, CallableId)]) -> 
     let warn = |(place, (table, is_in_a_caller)): (Span, (CallableId, bool))| {
         let name = &program.callables.get(table)?.about.name;
         let local = fold(name);
-        let shared = format!("write `same the_{local} = {}` outside any block, and use `{{the_{local}}}`", name.replace(' ', "_"));
+        let shared = format!(
+            "write `same the_{local} = {}` outside any block, and use `{{the_{local}}}`",
+            name.replace(' ', "_")
+        );
         let (whose, help) = match is_in_a_caller {
             true => ("of the table or procedure that leads here", format!("To share one result, {shared}.")),
-            false => ("above", format!("For that value, write `{{{local}}}`. To share it with other tables, {shared}.")),
+            false => {
+                ("above", format!("For that value, write `{{{local}}}`. To share it with other tables, {shared}."))
+            }
         };
         let help = help + " If a fresh roll is meant, give the local another name.";
         Some(warning(format!("This rolls `{name}` afresh. It is not the `{local}` {whose}."), place).help(help))

@@ -114,7 +114,8 @@ impl Resolver<'_> {
             let Notes { references, locals, calls_past_locals, .. } = &mut *notes.borrow_mut();
             references.push(Reference { item, qualifier, name: name.span, naming });
             if let Item::Callable(callee) = item {
-                let hidden = self.locals.iter().rev().take(MOST_LOCALS).filter_map(|local| locals.get(local.note?)?.hides);
+                let hidden =
+                    self.locals.iter().rev().take(MOST_LOCALS).filter_map(|local| locals.get(local.note?)?.hides);
                 calls_past_locals.extend(hidden.map(|table| (name.span, callee, table)));
             }
         }

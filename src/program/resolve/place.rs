@@ -93,7 +93,13 @@ impl Resolver<'_> {
                 return Ok((place, holds));
             }
             NodeKind::Field(who, name) => {
-                let (who, stat) = (self.expression(who), self.stat(name)?);
+                let (who, is_column) = (self.expression(who), self.program.columns.contains_key(&fold(&name.text)));
+                let stat = self.stat(name).map_err(|mistake| match is_column {
+                    true => Diagnostic::new("Only a result that is kept can have a column changed.")
+                        .at(node.span)
+                        .help(format!("Keep it first: `let kept = ...`, and then `kept.{} = ...`.", name.text)),
+                    false => mistake,
+                })?;
                 (Root::Stat(who, stat), self.stat_holds(stat))
             }
             NodeKind::Call { .. } if let ExprKind::Base(who, stat) = self.expression(node).kind => {

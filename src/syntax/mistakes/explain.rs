@@ -212,6 +212,12 @@ impl Stop<'_> {
                 "Code goes inside one of the last two: `every round` or `when ended`, then the code, then `end`.",
             );
         }
+        if Keyword::leading(self.statement) == Some(Keyword::Same)
+            && self.statement.contains('=')
+            && !self.before.contains('=')
+        {
+            return say("A `same` stands outside every block.", "Move it there, or start this line with `let`.");
+        }
         if self.expects(Rule::stacking) {
             return say("An effect stacks in one of four ways.", "Write `each`, `strongest`, `extend` or `replace`.");
         }
