@@ -20,17 +20,27 @@ fn main() -> Result<(), Box<dyn Error>> {
         names.extend(entry?.file_name().to_string_lossy().strip_suffix(".tbl").map(str::to_owned));
     }
     names.sort();
-    let (mut files, mut trees) = (String::new(), String::new());
+    let (mut files, mut trees, mut heads) = (String::new(), String::new(), String::new());
     for name in names {
         let text = fs::read_to_string(format!("tables/{name}.tbl"))?;
         let mut nodes = Vec::new();
-        Grammar::parse(Rule::file, &text)?.for_each(|file| flatten(file, &mut nodes));
+        let file = Grammar::parse(Rule::file, &text)?;
+        let declared: Vec<_> = file.clone().flat_map(Pair::into_inner).filter_map(|item| head(item.as_str())).collect();
+        file.for_each(|file| flatten(file, &mut nodes));
+        heads += &format!("&{declared:?},");
         files += &format!("({name:?}, {text:?}),");
         trees += &format!("&{nodes:?},");
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("files.rs"), format!("&[{files}]"))?;
+    fs::write(out.join("heads.rs"), format!("&[{heads}]"))?;
     Ok(fs::write(out.join("trees.rs"), format!("&[{trees}]"))?)
+}
+
+/// The first words of a declaration, and the name among them.
+fn head(item: &str) -> Option<(&str, &str)> {
+    let declares = Grammar::parse(Rule::declares, item).ok()?.next()?;
+    Some((declares.as_str(), declares.into_inner().next()?.as_str()))
 }
 
 /// Adds the nodes of `pair` as src/syntax/bundled.rs reads them.

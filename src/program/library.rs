@@ -59,20 +59,28 @@ impl Library {
     /// The bundled files, then the installed ones.
     pub fn volumes(&self) -> &[Volume] {
         self.shelf.get_or_init(|| {
-            let bundled = self
-                .files
-                .bundled()
-                .iter()
-                .map(|&(name, text)| Volume { key: name.into(), content: Content::Bundled(text) });
-            let installed = (self.files.installed().into_iter())
+            let installed: Vec<Volume> = (self.files.installed().into_iter())
                 .map(|(name, location)| Volume { key: name::fold(&name).into(), content: Content::Installed(location) })
-                .filter(|volume| self.files.bundled().iter().all(|(name, _)| **name != *volume.key));
-            bundled.chain(installed).collect()
+                .collect();
+            // A file that was installed before its name was bundled keeps the name.
+            let is_taken = |name: &str| installed.iter().any(|volume| *volume.key == *name);
+            let bundled = self.files.bundled().iter().map(|&(name, text)| Volume {
+                key: if is_taken(name) { displaced(name).into() } else { name.into() },
+                content: Content::Bundled(text),
+            });
+            let bundled: Vec<Volume> = bundled.collect();
+            bundled.into_iter().chain(installed).collect()
         })
     }
 
     pub fn volume(&self, folded: &str) -> Option<&Volume> {
         self.volumes().iter().find(|volume| *volume.key == *folded)
+    }
+
+    /// The key of the file that a bundled one means by `use name`.
+    pub fn bundled_key(&self, name: &str) -> String {
+        let is_taken = self.volume(name).is_some_and(|volume| volume.origin() == Origin::Installed);
+        if is_taken { displaced(name) } else { name.to_owned() }
     }
 
     pub fn read(&self, volume: &Volume) -> Fallible<String> {
@@ -112,4 +120,8 @@ impl Library {
             entries
         })
     }
+}
+
+fn displaced(name: &str) -> String {
+    format!("bundled_{name}")
 }

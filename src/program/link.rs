@@ -104,11 +104,16 @@ impl Program {
     }
 
     fn link(&mut self, file: FileId, uses: &[ast::Use], batch: &mut Batch) {
-        let Some(from) = self.module(file).map(|module| module.location.clone()) else { return };
+        let Some((from, origin)) = self.module(file).map(|module| (module.location.clone(), module.origin)) else {
+            return;
+        };
         let mut used = Vec::new();
         for ast::Use { name, is_path, .. } in uses {
             let found = match is_path {
                 true => check_use_path(name).and_then(|()| self.user_file(&name.text, Some(&from), batch)),
+                false if origin == Origin::Bundled => {
+                    self.library_file(&self.library.bundled_key(&name.text), Some(name.span), batch)
+                }
                 false => self.library_file(&name.text, Some(name.span), batch),
             };
             match found.at(name.span) {

@@ -23,12 +23,17 @@ pub fn is_use(line: &str) -> bool {
 
 /// What `text` seems to declare, other than tests. A row that looks like a declaration may be counted too.
 pub fn declared_names(text: &str) -> Vec<(Keyword, String)> {
+    let named = |(keyword, name): (Keyword, &str)| {
+        (keyword != Keyword::Test).then(|| (keyword, source::evened(name).into_owned()))
+    };
+    if let Some(heads) = super::bundled::heads(text) {
+        return heads.iter().filter_map(|(head, name)| named((kind(head)?, name))).collect();
+    }
     let lines = source::lines(text)
         .filter_map(|line| starting(line.trim_start_matches(source::is_blank), Position::Declaration));
     let heads: String = lines.flat_map(|line| [line, "\n"]).collect();
     let declared = grammar::read(Rule::outline, &heads).into_iter().flat_map(Pair::into_inner).filter_map(declared);
-    let named = declared.filter(|(keyword, _)| *keyword != Keyword::Test);
-    named.map(|(keyword, name)| (keyword, source::evened(name).into_owned())).collect()
+    declared.filter_map(named).collect()
 }
 
 /// Its first word spares the grammar nearly every other line.
@@ -37,11 +42,14 @@ fn starting(line: &str, position: Position) -> Option<&str> {
 }
 
 fn declared(declares: Pair<'_, Rule>) -> Option<(Keyword, &str)> {
-    let name = source::trim(declares.clone().into_inner().next()?.as_str());
-    Some(match keyword(declares.as_str())? {
-        Keyword::Deck | Keyword::Text => (Keyword::Table, name),
-        Keyword::Same => (Keyword::Variable, name),
-        keyword => (keyword, name),
+    Some((kind(declares.as_str())?, source::trim(declares.into_inner().next()?.as_str())))
+}
+
+fn kind(head: &str) -> Option<Keyword> {
+    Some(match keyword(head)? {
+        Keyword::Deck | Keyword::Text => Keyword::Table,
+        Keyword::Same => Keyword::Variable,
+        keyword => keyword,
     })
 }
 

@@ -60,6 +60,17 @@ fn says_which_names_were_in_use() {
 }
 
 #[test]
+fn a_file_that_was_installed_before_its_name_was_bundled_keeps_it() {
+    let desk = Desk::with("mine.tbl", "use attacking\ntable Mine\n[Feint]\nend\n");
+    desk.write(".home/tables/attacking.tbl", "var feints = 0\ntable Feint\n{feints += 1; feints}\nend\n");
+    for (command, told) in [("mine.tbl", "1"), ("attacking", "2")] {
+        assert_eq!(desk.roll(&[command, "--campaign", "c.json"]), told);
+    }
+    assert!(desk.roll(&["meet ogre"]).starts_with("Ogre: "));
+    desk.run(&["remove", "attacking"]).success();
+}
+
+#[test]
 fn installs_nothing_that_is_broken_or_has_a_bundled_name() {
     let desk = Desk::with("Crit.tbl", "table Mine\nx\nend\n");
     desk.write("broken.tbl", "table A\n[Missing]\nend\n");
