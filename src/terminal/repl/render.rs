@@ -148,8 +148,13 @@ fn dice(steps: &[Step]) -> String {
             _ => continue,
         };
         let heading = heading.filter(|_| line.is_some());
-        open.push((*depth, heading.as_ref().map(|_| lines.len())));
-        lines.extend(heading.map(|heading| (open.len(), vec![heading])));
+        // A procedure that is run again, as for each of eight goblins, goes on with its line.
+        let is_same =
+            |(depth, parts): &(usize, Vec<String>)| *depth == open.len() + 1 && parts.first() == heading.as_ref();
+        let may_share = heading.is_some() && matches!(event, Event::Procedure { .. });
+        let earlier = lines.iter().take(4 * MOST_LINES).position(is_same).filter(|_| may_share);
+        open.push((*depth, heading.as_ref().map(|_| earlier.unwrap_or(lines.len()))));
+        lines.extend(heading.filter(|_| earlier.is_none()).map(|heading| (open.len(), vec![heading])));
     }
     // A pick from a list has no dice to show.
     lines.retain(|(depth, parts)| parts.len() > usize::from(*depth > 0));
