@@ -131,7 +131,7 @@ impl Press {
                 replay
             });
             let play = Play { text: text.clone(), instead: None, replay, supplies, answers: answers.to_vec() };
-            session.attempt(&play, &command, &mut after).map(|reply| reply.map(|outcome| (outcome, after)))
+            Ok::<_, Error>(session.attempt(&play, &command, &mut after)?.map(|outcome| (outcome, after)))
         };
         let mut reply = attempt(self.seed, &self.answers, None)?;
         for Reroll { part, answers, seed } in &self.rerolls {

@@ -291,7 +291,16 @@ fn a_save_keeps_links_and_permissions() {
 }
 
 fn value() -> impl Strategy<Value = String> {
-    let fixed = ["yes", "spell", "3 turns", "dice(4d6kh3 - d66)", "dice((d4)d6!)", "dice(max(d%, 2dF) * 1.5)", "al"];
+    let fixed = [
+        "yes",
+        "spell",
+        "3 turns",
+        "dice(4d6kh3 - d66)",
+        "dice((d4)d6!)",
+        "dice(3d10!o + (d4)d10cs>=7f<=2)",
+        "dice(max(d%, 2dF) * 1.5)",
+        "al",
+    ];
     let leaf = prop_oneof![
         any::<i32>().prop_map(|whole| format!("({whole}) / 7")),
         "[a-zé☃ ]{1,8}".prop_map(|text| format!("\"{text}\\n\"")),

@@ -99,6 +99,12 @@ fn nothing_gets_in_but_the_file() {
 }
 
 #[test]
+fn the_snippet_for_a_small_file_is_under_500_kb() {
+    let size = export(&Desk::with("t.tbl", "text Toss\n**[heads|tails]**\nend\n"), "t.tbl", "snippet").len();
+    assert!(size < 500_000, "{size} bytes");
+}
+
+#[test]
 fn a_page_that_uses_every_bundled_file_is_under_500_kb() {
     let bundled = std::fs::read_dir(project("tables")).unwrap().map(|entry| entry.unwrap().path());
     let uses = bundled

@@ -192,6 +192,10 @@ fn real_dice_are_read_from_the_next_lines() {
     let output = script(":dice\n3d6\n1 2 3\n3d6\n17\nd66\n41\nd100\n00\nd6!\n6\n2\n").success();
     assert_eq!(output.lines().skip(1).collect::<Vec<_>>(), ["6", "17", "41", "100", "8"]);
     script(":dice\nd6\n7\n").failure(&["A d6 cannot show 7."]);
+    assert_eq!(
+        script(":dice\n2d6!ocs>=5f1\n6 1\n6\n:why\n").success().lines().last(),
+        Some("2d6!ocs>=5f1: 6! 1f 6 = 1")
+    );
     assert_eq!(script(":dice 6 1 4 4\nx = 1\n4d6kh3\n:why\n").success(), "14\n4d6kh3: 6 (1) 4 4 = 14");
 }
 

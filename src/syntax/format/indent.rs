@@ -61,7 +61,7 @@ pub fn write(tree: &Tree, table_lines: impl Iterator<Item = LaidOut>) -> String 
             open.extend((node.range().end > line_end).then_some(Open { node, indent }));
         }
         // Inside a `[ ]`, the spaces at the end of a line are part of the text.
-        if open.last().is_some_and(|innermost| innermost.node.rule() == Rule::bracket) {
+        if open.last().is_some_and(|innermost| matches!(innermost.node.rule(), Rule::bracket | Rule::link_words)) {
             out += &whole[whole.trim_end_matches(source::is_blank).len()..];
         }
         out += line_ending;
@@ -77,7 +77,7 @@ fn indents(node: &SyntaxNode) -> bool {
     match node.rule() {
         Rule::table | Rule::text_block => false,
         Rule::code | Rule::bracket | Rule::string | Rule::list | Rule::index | Rule::group => true,
-        Rule::arguments | Rule::parameters | Rule::dose | Rule::die | Rule::modifier => true,
+        Rule::arguments | Rule::parameters | Rule::dose | Rule::die | Rule::modifier | Rule::link_words => true,
         rule => rule.is_block() && node.child(Rule::end).is_some(),
     }
 }
