@@ -44,6 +44,7 @@ const ROWS: &[(&str, usize, Input, &str)] = &[
     ("tables in one file: a key, to fresh marks", 5_000, many_tables, "--editor|t.tbl|marks"),
     ("tables in one file: a key, to completions", 5_000, many_tables, "--editor|t.tbl|completions"),
     ("commands, each saved, with 200 creatures and 1,000 effects", 100, night, "t.tbl|--campaign|night.json|<"),
+    ("entries in the journal: open, roll and save", 50_000, journal, "roll|crit|--campaign|long.json"),
 ];
 
 pub fn compare(bench: &Bench) -> Outcome<()> {
@@ -164,4 +165,19 @@ fn night(bench: &Bench, commands: usize) -> Outcome<()> {
     std::fs::remove_file(bench.folder.join("night.json")).ok();
     bench.tumble(&["roll", "t.tbl", "horde(1000)", "--campaign", "night.json"]).run()?;
     bench.write("typed.txt", &lines(commands, |line| format!("creatures[{line}].hp += d6; crit")))
+}
+
+fn journal(bench: &Bench, entries: usize) -> Outcome<()> {
+    const AT_ONCE: usize = 250;
+    std::fs::remove_file(bench.folder.join("long.json")).ok();
+    for _ in 0..entries / AT_ONCE {
+        bench.tumble(&["roll", "crit", "-n", &AT_ONCE.to_string(), "--campaign", "long.json"]).run()?;
+    }
+    let mut job = bench.tumble(&["--campaign", "long.json"]);
+    bench.write("typed.txt", ":log all long.md\n")?;
+    std::fs::remove_file(bench.folder.join("long.md")).ok();
+    job.input = Some(bench.folder.join("typed.txt"));
+    job.run()?;
+    let report = std::fs::read_to_string(bench.folder.join("long.md"))?;
+    require(report.matches("\n\n> ").count() == entries, "the journal holds every result")
 }

@@ -6,7 +6,8 @@ use std::sync::atomic::AtomicBool;
 use super::loading::Loading;
 use super::seed;
 use super::subject::Subject;
-use crate::session::{Repetition, Style};
+use crate::session::{Repetition, Storage, Style};
+use crate::store::autosave::Autosave;
 use crate::store::campaign::Campaign;
 use crate::terminal;
 use crate::terminal::failure::{self, Failure};
@@ -77,11 +78,14 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         Some(_) => Ok(terminal::print(results)?),
         None => Ok(terminal::print_results(results, *json)?),
     };
-    let last_batch =
+    let before = game.clone();
+    let (last_batch, outcomes) =
         game.repeat(&Repetition { command, count: *count, carries_on, dice, on: *on, answers, style, screen }, write)?;
-    campaign.iter_mut().try_for_each(|campaign| campaign.save(&game))?;
+    let mut store = Autosave { disk, campaign, ..Autosave::default() };
+    game.log_run(&before, command, &outcomes, &mut store);
+    store.save(&game)?;
     drop(turn);
     // The process is about to end, and freeing a big file row by row would only delay that.
-    std::mem::forget(game);
+    std::mem::forget((game, before));
     write(&last_batch)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::game::{Game, after_roll};
+use super::game::{Game, after_roll, is_path};
 use super::menu::{COMMANDS, ColonCommand, colon_command};
 use crate::ide::{self, Analysis, Colour, Token};
 use crate::program::{PROMPT_KEY, Program};
@@ -51,7 +51,12 @@ impl Assistant {
     }
 
     /// Where the part to replace starts, and what it could be. `in_folder` gives the names in a folder.
-    pub fn complete(&mut self, typed: &str, in_folder: fn(&str) -> Vec<String>) -> (usize, Vec<String>) {
+    pub fn complete(
+        &mut self,
+        typed: &str,
+        in_folder: fn(&str) -> Vec<String>,
+        campaigns: impl Fn() -> Vec<String>,
+    ) -> (usize, Vec<String>) {
         // One that is broken has no names to offer.
         self.game.load_library();
         if let Some(code) = code_in(typed) {
@@ -60,7 +65,12 @@ impl Assistant {
         }
         let command = &typed.trim_start()[1..];
         let (part, words) = match command.split_once(' ').map(|(name, rest)| (colon_command(name), rest.trim_start())) {
-            Some((Some(ColonCommand { name: "load" | "log" | "save", .. }), path)) => paths(path, in_folder),
+            Some((Some(ColonCommand { name: "open", .. }), name)) if !is_path(name) => {
+                (name, starting(name, campaigns()))
+            }
+            Some((Some(ColonCommand { name: "load" | "log" | "open" | "save", .. }), path)) => {
+                paths(path.strip_prefix("all ").unwrap_or(path), in_folder)
+            }
             Some((command, rest)) => (rest, starting(rest, command.map_or(Vec::new(), |it| self.names_after(it.name)))),
             None => {
                 let space = |own: &ColonCommand| if own.takes.starts_with(char::is_alphabetic) { " " } else { "" };

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::Session;
 use super::game::{Game, Inquiry};
-use super::log::play_report;
 use super::real_dice::numbers;
 use super::reply::Reply;
 use super::storage::Storage;
@@ -85,27 +84,14 @@ impl Session {
         self.change(&format!(":forget {name}"), game, words, storage)
     }
 
-    pub(super) fn write_log(&mut self, path: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
-        if path.is_empty() {
-            return Ok(Reply::Log(play_report(&self.log)));
-        }
-        let place = storage.write_log(path, play_report(&self.log))?;
-        Ok(Reply::Said(format!("Wrote {} to {place}.", counted(self.log.len(), "result"))))
-    }
-
-    pub(super) fn save_as(&mut self, path: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
-        let words = |place| format!("The campaign is saved in {place} after each command.");
-        Ok(Reply::Said(storage.save_as(path, &self.game)?.map(words).unwrap_or_default()))
-    }
-
-    pub(super) fn start_afresh(&mut self, _: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
-        let fresh = self.game.afresh(|file| self.named.contains(&file.key))?;
-        let old = storage.archive(&self.game)?.map(|place| format!(" The old one is kept in {place}."));
-        self.change(":new", fresh, format!("Started a new campaign.{}", old.unwrap_or_default()), storage)
-    }
-
     /// Makes `game` the campaign in a way that can be undone, and says `words`.
-    fn change(&mut self, command: &str, game: Game, words: String, storage: &mut dyn Storage) -> Result<Reply, Error> {
+    pub(super) fn change(
+        &mut self,
+        command: &str,
+        game: Game,
+        words: String,
+        storage: &mut dyn Storage,
+    ) -> Result<Reply, Error> {
         let before = self.commit(game, storage)?;
         self.record(command, before, None);
         Ok(Reply::Said(words))

@@ -22,7 +22,7 @@ const fn command(name: &'static str, takes: &'static str, help: &'static str, ru
     ColonCommand { name, takes, help, run }
 }
 
-pub static COMMANDS: [ColonCommand; 17] = [
+pub static COMMANDS: [ColonCommand; 20] = [
     command("status", "[NAME or all]", "How every creature stands", |it, name, _| {
         Ok(Reply::Status(it.game.status(name)?))
     }),
@@ -37,9 +37,12 @@ pub static COMMANDS: [ColonCommand; 17] = [
     command("odds", "WHAT", "The chances, without rolling", Session::odds),
     command("load", "PATH", "Load a file or a folder", Session::load),
     command("forget", "NAME", "Drop a file, or a name made here", Session::forget),
-    command("log", "[FILE]", "The night's results, as Markdown", Session::write_log),
+    command("note", "WORDS", "Write in the journal", Session::note),
+    command("log", "[all] [FILE]", "The night's play report, or every night's", Session::write_log),
     command("save", "[FILE]", "Go on saving under a new name", Session::save_as),
-    command("new", "", "A new campaign; the old one is kept", Session::start_afresh),
+    command("campaigns", "", "List your campaigns", |_, _, storage| Ok(Reply::Campaigns(storage.campaigns()))),
+    command("open", "NAME", "Go over to another campaign", Session::open),
+    command("new", "[NAME]", "A new campaign; the old one is kept", Session::start_afresh),
     command("help", "[NAME]", "This list", help),
     command("quit", "", "Leave; so does Ctrl-D", |_, _, _| Ok(Reply::Quit)),
 ];
@@ -54,7 +57,7 @@ pub fn colon_command(word: &str) -> Option<&'static ColonCommand> {
     COMMANDS.iter().find(|command| command.name == name)
 }
 
-fn first_word(text: &str) -> (&str, &str) {
+pub fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim();
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }

@@ -1,22 +1,24 @@
 //! The one face that every front end calls: a request in, and a reply out.
 //!
 //! Nothing here touches a disk or a terminal. Tables come in through [`Files`], and campaigns go out through
-//! [`Storage`]. A [`Session`] is a sitting at a [`Game`], with its undo, its log and the prompt's own commands.
+//! [`Storage`]. A [`Session`] is a sitting at a [`Game`], with its undo and the prompt's own commands.
 
 mod assist;
 mod buttons;
+mod campaigns;
 mod commands;
 mod conversion;
 mod explain;
 mod formatted;
 mod game;
 mod interview;
+mod journal;
 mod json;
-mod log;
 mod menu;
 mod outcome;
 mod parts;
 mod play;
+mod play_report;
 mod real_dice;
 mod refresh;
 mod reply;
@@ -37,7 +39,7 @@ pub use menu::first_steps;
 pub use outcome::{Outcome, Scalar, Style};
 pub use reply::{Reply, Report};
 pub use script::{Entered, Script};
-pub use storage::{Edition, Nowhere, Storage};
+pub use storage::{Edition, Nowhere, Shelved, Storage};
 
 pub use crate::convert::import::{Reading, decode, not_text};
 pub use crate::diagnostic::{Details, Diagnostic};
@@ -48,7 +50,7 @@ pub use crate::ide::{Colour, Token};
 pub use crate::odds::{Bar, Chart, Line, percent};
 pub use crate::program::{Files, Location, Memory};
 pub use crate::source::{FileId, Source, Span};
-pub use crate::world::saved::{Saved, SavedFile};
+pub use crate::world::saved::{Entry, Page, Saved, SavedFile};
 pub use crate::world::{Mark, MarkKind};
 
 #[derive(serde::Deserialize)]
@@ -79,7 +81,6 @@ pub struct Session {
     /// The command that is waiting for an answer.
     waiting: Option<play::Play>,
     timeline: timeline::Timeline,
-    log: Vec<log::Logged>,
     seen: refresh::Seen,
     /// The result that `:why` explains.
     last: Option<Arc<Outcome>>,
@@ -95,7 +96,6 @@ impl Session {
             supplies: play::Supplies::new(game.seed, &options),
             waiting: None,
             timeline: Default::default(),
-            log: Vec::new(),
             seen: Default::default(),
             last: None,
             named: game.files().map(|file| file.key.clone()).collect(),

@@ -1,4 +1,4 @@
-//! Runs a command in a sitting: with its luck and answers, and then into the log and the timeline.
+//! Runs a command in a sitting: with its luck and answers, and then into the journal and the timeline.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -6,7 +6,6 @@ use std::sync::atomic::Ordering;
 
 use super::game::{Conditions, Game};
 use super::interview::{Asked, Interview, Questions};
-use super::log::Logged;
 use super::outcome::Outcome;
 use super::parts::find_luck;
 use super::real_dice::RealDice;
@@ -70,12 +69,13 @@ impl Session {
         if self.options.watcher.cancel.load(Ordering::Relaxed) {
             return Err(Diagnostic::interrupted().into());
         }
+        let (affected, changed) = after.standings(play.instead.as_ref().unwrap_or(&self.game), &outcome);
+        after.log(&play.text, &outcome, &changed, storage);
         let replaced = self.commit(after, storage)?;
         if play.instead.is_some() {
             self.strike_last_turn();
         }
         let (before, game) = (play.instead.unwrap_or(replaced), &self.game);
-        let (affected, changed) = game.standings(&before, &outcome);
         let clock = outcome.passage.as_ref().map(|_| game.clock());
         let report = Report { clock, affected, changed, declared: game.declared_since(&before), outcome };
         // A `pick` or a `shuffle` leaves no step behind it.
@@ -90,7 +90,6 @@ impl Session {
         {
             self.record(play.text.trim(), before, Some(report.outcome.clone()));
         }
-        self.log.extend(Logged::of(play.text, &report));
         self.last = Some(report.outcome.clone());
         Ok(Reply::Rolled(report))
     }

@@ -21,7 +21,7 @@ pub struct Seen {
 impl Session {
     /// Goes on from a game that was saved before, or elsewhere. Undo stops here, so as to spare the work of others.
     pub fn take_up(&mut self, game: Game, news: News) -> News {
-        (self.game, self.timeline) = (game, Default::default());
+        (self.game, self.timeline, self.last) = (game, Default::default(), None);
         self.seen.sift(news)
     }
 

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::game::{Catalogue, Comparison, Listing, Row, Standing, Status};
+use super::game::{Catalogue, Comparison, Listing, News, Row, Standing, Status};
 use super::interview::Asked;
 use super::outcome::Outcome;
+use super::storage::Shelved;
 use crate::eval::Step;
 
 #[derive(Serialize)]
@@ -25,6 +26,12 @@ pub enum Reply {
     Odds(Box<Comparison>),
     /// In Markdown.
     Log(String),
+    Campaigns(Vec<Shelved>),
+    /// Another campaign is being played now.
+    Opened {
+        words: String,
+        news: News,
+    },
     /// Things to type, and what each does.
     Help {
         examples: Vec<(String, &'static str)>,

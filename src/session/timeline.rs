@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::Session;
 use super::game::Game;
-use super::log::Logged;
 use super::outcome::Outcome;
 use super::play::Play;
 use super::reply::Reply;
@@ -23,15 +22,12 @@ struct Turn {
     game: Game,
     /// What it came to, unless it is one of the prompt's own commands.
     rolled: Option<Arc<Outcome>>,
-    /// How long the log was before it. Whatever was only read since then is undone along with it.
-    log_length: usize,
 }
 
 #[derive(Default)]
 pub struct Timeline {
     past: VecDeque<Turn>,
-    /// Each with what was taken out of the log.
-    future: Vec<(Turn, Vec<Logged>)>,
+    future: Vec<Turn>,
 }
 
 impl Turn {
@@ -50,31 +46,29 @@ impl Session {
         // A huge campaign that changes a lot cannot be kept so many times over.
         let growth_since = |old: &Turn| game.growth.total.saturating_sub(old.game.growth.total);
         while past.pop_front_if(|oldest| growth_since(oldest) > limits::CAMPAIGN_BYTES as u64).is_some() {}
-        past.push_back(Turn { command: command.to_owned(), game, rolled, log_length: self.log.len() });
+        past.push_back(Turn { command: command.to_owned(), game, rolled });
         future.clear();
     }
 
-    /// Takes the last command out of the timeline and the log.
+    /// Takes the last command out of the timeline.
     pub(super) fn strike_last_turn(&mut self) {
-        self.timeline.past.pop_back().into_iter().for_each(|turn| self.log.truncate(turn.log_length));
+        self.timeline.past.pop_back();
     }
 
     pub(super) fn undo(&mut self, _: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
         let left = self.commit(self.game_across(self.timeline.past.back(), "undo")?, storage)?;
         let Some(turn) = self.timeline.past.pop_back() else { return Ok(Reply::Said(String::new())) };
-        let (reply, unlogged) = (turn.said("Undid"), self.log.split_off(turn.log_length.min(self.log.len())));
-        self.timeline.future.push((Turn { game: left, ..turn }, unlogged));
+        let reply = turn.said("Undid");
+        self.timeline.future.push(Turn { game: left, ..turn });
         self.last = None;
         Ok(reply)
     }
 
     pub(super) fn redo(&mut self, _: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
-        let left =
-            self.commit(self.game_across(self.timeline.future.last().map(|(turn, _)| turn), "redo")?, storage)?;
-        let Some((turn, unlogged)) = self.timeline.future.pop() else { return Ok(Reply::Said(String::new())) };
+        let left = self.commit(self.game_across(self.timeline.future.last(), "redo")?, storage)?;
+        let Some(turn) = self.timeline.future.pop() else { return Ok(Reply::Said(String::new())) };
         let reply = turn.said("Redid");
-        self.timeline.past.push_back(Turn { game: left, log_length: self.log.len(), ..turn });
-        self.log.extend(unlogged);
+        self.timeline.past.push_back(Turn { game: left, ..turn });
         self.last = None;
         Ok(reply)
     }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use super::atomic;
-use super::campaign::{self, Campaign};
+use super::campaign::{self, Campaign, Shelf};
 use super::disk::{self, Disk, path_from};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::session::{Edition, Game, Location, News, Session, Storage};
+use crate::session::{Edition, Game, Location, News, Nowhere, Page, Session, Shelved, Storage};
 
 #[derive(Default)]
 pub struct Autosave {
@@ -53,14 +53,22 @@ impl Autosave {
 
     fn copy_beside(&self, path: &Path, game: &Game) -> Fallible<String> {
         let spare = campaign::numbered(path).find(|path| path.symlink_metadata().is_err());
-        Campaign::create(&spare.unwrap_or_default(), &self.disk, game).map(|copy| copy.name())
+        Campaign::create(&spare.unwrap_or_default(), &self.disk, game, self.campaign.as_ref()).map(|copy| copy.name())
+    }
+
+    pub fn shelf(&self) -> Shelf {
+        Shelf::beside(self.campaign.as_ref().map(|campaign| &*campaign.path))
+    }
+
+    fn is_open(&self, path: &Path) -> bool {
+        self.campaign.as_ref().is_some_and(|campaign| campaign.is_at(path))
     }
 }
 
 impl Storage for Autosave {
     fn save(&mut self, game: &Game) -> Fallible<()> {
         let Some(campaign) = &mut self.campaign else { return Ok(()) };
-        match campaign.write(campaign.contents(game)?) {
+        match campaign.write(game, campaign.contents(game)?) {
             Err(fault) if !self.plays_on => return Err(fault),
             written => self.unsaved = written.err(),
         }
@@ -71,7 +79,8 @@ impl Storage for Autosave {
         if path.is_empty() {
             self.save(game)?;
         } else {
-            (self.campaign, self.unsaved) = (Some(Campaign::create(&path_from(path), &self.disk, game)?), None);
+            (self.campaign, self.unsaved) =
+                (Some(Campaign::create(&path_from(path), &self.disk, game, self.campaign.as_ref())?), None);
         }
         let nowhere = || Diagnostic::new("This campaign has no file.").help("Give it one: `:save FILE`.");
         let name = self.campaign.as_ref().ok_or_else(nowhere)?.name();
@@ -80,6 +89,55 @@ impl Storage for Autosave {
 
     fn archive(&mut self, game: &Game) -> Fallible<Option<String>> {
         self.campaign.as_ref().map(|campaign| self.copy_beside(&campaign.path, game)).transpose()
+    }
+
+    fn campaigns(&self) -> Vec<Shelved> {
+        let shelved = |(name, path): (String, PathBuf)| {
+            let overview = Campaign::look_at(&path)
+                .map_or_else(|fault| Some(fault.message.clone()), |game| Some(game?.overview()));
+            Some(Shelved { name, overview: overview?, is_open: self.is_open(&path) })
+        };
+        self.shelf().campaigns().into_iter().filter_map(shelved).collect()
+    }
+
+    fn leave(&mut self, game: &Game) -> Fallible<()> {
+        if self.unsaved.is_some() {
+            self.save(game)?;
+        }
+        let stay = Diagnostic::new("This campaign is not saved, so it has been left open.");
+        self.unsaved.as_ref().map_or(Ok(()), |_| Err(stay.help("Type `:save FILE` first.")))
+    }
+
+    // A file is always whole, so reading it needs no lock. Waiting for one while holding another could last for ever.
+    fn open(&mut self, name: &str, seed: u64) -> Fallible<Option<(String, Game, News)>> {
+        let path = self.shelf().find(name)?;
+        if self.is_open(&path) {
+            return Ok(None);
+        }
+        let mut campaign = Campaign::at(&path, &self.disk)?;
+        Ok(campaign.news(seed)?.map(|(game, news)| (self.campaign.insert(campaign).name(), game, news)))
+    }
+
+    fn start(&mut self, name: &str, game: &Game) -> Fallible<String> {
+        let campaign = Campaign::create(&self.shelf().place_for(name)?, &self.disk, game, None)?;
+        Ok(self.campaign.insert(campaign).name())
+    }
+
+    fn keep_page(&mut self, page: &Page) -> Option<String> {
+        self.campaign.as_ref()?.keep_page(page).ok()
+    }
+
+    fn page(&self, name: &str) -> Fallible<Page> {
+        self.campaign.as_ref().map_or_else(|| Nowhere.page(name), |campaign| campaign.page(name))
+    }
+
+    // A script with no campaign gives the same report on any day.
+    fn now(&self) -> Option<u64> {
+        self.campaign.as_ref().and(UNIX_EPOCH.elapsed().ok()).map(|time| time.as_secs())
+    }
+
+    fn today(&self) -> String {
+        jiff::ZonedDateTime::now().strftime("%A %-d %B %Y").to_string()
     }
 
     fn write_log(&mut self, path: &str, markdown: String) -> Fallible<String> {

@@ -165,7 +165,7 @@ fn gather(folder: &Path, files: &mut Vec<String>) {
 }
 
 /// In order of name, so that results do not depend on the file system.
-fn entries(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();

@@ -350,4 +350,6 @@ fn version_2_opens() {
     let run = roll(&desk, &["[flynn.hp, third * 3 == 1, remaining(omens), torches, length(creatures)]"]);
     assert_eq!(run.stderr, "");
     assert_eq!(run.success(), "19, yes, 2, 5 and 2");
+    let report = script(&desk, ":log").success();
+    assert!(report.contains("## Friday 8 January 2027\n\nInto the marsh.") && report.contains("**Omens:** \\*owl"));
 }

@@ -18,6 +18,7 @@ mod generators;
 mod ide;
 mod import;
 mod install;
+mod journal;
 mod language;
 mod layers;
 mod limits;

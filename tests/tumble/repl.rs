@@ -212,7 +212,7 @@ fn the_log_is_markdown_without_what_was_undone() {
     desk.run_with_input(&[], input).failure(&["notes.md already holds something else"]);
     let log = std::fs::read_to_string(desk.path("night.md")).unwrap();
     assert!(
-        log.contains("> &lt;b&gt;\\*1\\*\n") && log.contains("- self: prone\n") && log.ends_with("**2 + 2**\n\n> 4\n"),
+        log.contains("> &lt;b&gt;\\*1\\*\n") && log.contains("- self: prone\n") && log.ends_with("> **2 + 2:** 4\n"),
         "{log}"
     );
     assert!(!log.contains("gone") && !log.contains("x = 1"));

@@ -210,7 +210,8 @@ fn tab_completes_and_hints_show_parameters() {
         ("roll marsh t\t", "roll marsh trouble"),
         (":odds light_torch(oi\tno)", ":odds light_torch(oiled: no)"),
         (":show marsh t\t", ":show marsh trouble"),
-        (":rer\t", ":reroll"),
+        (":rer\t", ":reroll [PART]"),
+        (":op\tca\t", ":open campaign"),
         (":loa\tmar\t", ":load marsh.tbl"),
     ];
     for (keys, line) in cases {

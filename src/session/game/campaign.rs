@@ -11,7 +11,7 @@ use crate::name::fold;
 use crate::program::{Location, Map, Origin, PROMPT_KEY, Request, Space};
 use crate::wording::counted;
 use crate::world::World;
-use crate::world::saved::{Saved, SavedFile};
+use crate::world::saved::{Page, Saved, SavedFile};
 
 /// Whether a file's key is a path, and not the name of a bundled or installed file.
 pub fn is_path(key: &str) -> bool {
@@ -19,7 +19,7 @@ pub fn is_path(key: &str) -> bool {
 }
 
 impl Game {
-    /// The campaign as JSON: creatures, variables, effects, decks, the clock and whatever was declared in commands.
+    /// The campaign as JSON: creatures, variables, effects, decks, the clock, the journal and whatever was declared in commands.
     ///
     /// # Errors
     /// If it has grown past the limit for a campaign.
@@ -41,6 +41,7 @@ impl Game {
     pub fn saved(&self) -> Fallible<Saved> {
         let mut saved = Saved::of(&self.world, &self.program)?;
         saved.files = self.files().map(|file| SavedFile { path: file.key.clone(), die: None, column: None }).collect();
+        saved.journal = self.journal.clone();
         saved.declarations = self.declarations().map(|declaration| declaration.0.clone()).collect();
         let loaded = self.program.modules.values().filter(|module| module.origin == Origin::User);
         let newcomers = loaded.map(|module| &module.key).filter(|key| !self.known.contains_key(*key));
@@ -55,7 +56,7 @@ impl Game {
     #[doc(hidden)]
     pub fn resume(&mut self, mut saved: Saved, name_of: impl Fn(&str) -> String) -> Fallible<News> {
         let known = Arc::new(saved.known_files().filter(|key| is_path(key)).map(|key| (key.clone(), ())).collect());
-        let mut game = Game { world: World::default(), known, ..self.clone() };
+        let mut game = Game { world: World::default(), known, journal: saved.journal.clone(), ..self.clone() };
         let files = saved.files.iter().map(|file| Location { key: file.path.clone(), name: name_of(&file.path) });
         game.set_aside =
             SetAside { files: files.collect(), declarations: saved.declarations.drain(..).map(Declaration).collect() };
@@ -77,6 +78,11 @@ impl Game {
         game.load_declarations_of_stats();
         *self = game;
         Ok(self.follow_moves().unwrap_or(News { troubles, ..News::default() }))
+    }
+
+    #[doc(hidden)]
+    pub fn journal(&self) -> &Page {
+        &self.journal
     }
 
     /// How many creatures have been made and not dismissed.

@@ -32,6 +32,7 @@ use crate::error::Error;
 use crate::program::{CallableId, Files, Map, Memory, Module, Program, Request};
 use crate::world::World;
 use crate::world::deck::{self, Former};
+use crate::world::saved::Page;
 
 /// What there is to tell besides a result.
 #[derive(Default, serde::Serialize)]
@@ -58,6 +59,8 @@ pub struct Game {
     pub(super) growth: growth::Growth,
     /// The words of the last command that rolled on a table. It is not saved.
     last_result: Arc<str>,
+    /// The last page of the journal.
+    pub(super) journal: Page,
 }
 
 impl Game {
@@ -85,8 +88,8 @@ impl Game {
     #[doc(hidden)]
     pub fn reading(files: Arc<dyn Files>, seed: u64) -> Game {
         let (program, random) = (Arc::new(Program::new(files, crate::eval::builtins())), Random::new(seed));
-        let (world, declared, set_aside, known, growth, last_result) = Default::default();
-        Game { program, world, random, seed, declared, set_aside, known, growth, last_result }
+        let (world, declared, set_aside, known, growth, last_result, journal) = Default::default();
+        Game { program, world, random, seed, declared, set_aside, known, growth, last_result, journal }
     }
 
     /// Loads all of these files, or none of them.

@@ -83,6 +83,7 @@ impl Game {
     pub(in crate::session) fn afresh(&self, kept: impl Fn(&Location) -> bool) -> Result<Game, Error> {
         let mut game = Game { world: World::default(), declared: Vec::new(), known: Arc::default(), ..self.clone() };
         game.set_aside.declarations.clear();
+        game.journal = Default::default();
         game.keep_files(kept)?;
         Ok(game)
     }

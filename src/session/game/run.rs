@@ -8,9 +8,10 @@ use super::Game;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::dice::{Chance, Supplied};
 use crate::error::Error;
-use crate::eval::{Answers, Listed, Machine, Replay, Setup};
+use crate::eval::{Answers, Listed, Machine, Replay, Setup, Step};
 use crate::limits::Budget;
 use crate::program::{Command, Program};
+use crate::session::journal;
 use crate::session::outcome::{Outcome, Style};
 use crate::world::World;
 
@@ -61,6 +62,9 @@ struct Series<'a> {
     start: &'a World,
     on: Option<i64>,
     seed: u64,
+    /// The results so far, while there is room for them in the journal.
+    kept: Vec<Outcome>,
+    room: usize,
 }
 
 impl Series<'_> {
@@ -91,7 +95,7 @@ impl Series<'_> {
     #[inline]
     fn print(&mut self, repetition: &Repetition, length: usize) -> Fallible<()> {
         self.run()?;
-        if repetition.style != Style::Plain || repetition.screen.is_some() {
+        if repetition.style != Style::Plain || repetition.screen.is_some() || self.room > 0 {
             return self.print_in_full(repetition, length);
         }
         if self.machine.page.text.len() > length {
@@ -107,6 +111,11 @@ impl Series<'_> {
         match screen {
             Some(screen) => self.machine.page.text += &screen(&outcome, style),
             None => outcome.print(style, &mut self.machine.page.text),
+        }
+        if self.room > 0 {
+            let parts = 1 + outcome.steps.len() + outcome.effects.len();
+            self.room = self.room.saturating_sub(outcome.text.len() + parts * size_of::<Step>());
+            self.kept.push(outcome);
         }
         Ok(())
     }
@@ -133,21 +142,23 @@ impl Game {
     }
 
     /// Hands the results to `write` in batches, but for the last, which is given back to wait for a save.
+    /// With it come the results for the journal, if it `carries_on`.
     #[doc(hidden)]
     pub fn repeat<E: From<Error>>(
         &mut self,
         repetition: &Repetition,
         mut write: impl FnMut(&str) -> Result<(), E>,
-    ) -> Result<String, E> {
-        let &Repetition { command, count: mut left, dice, on, answers, style, .. } = repetition;
+    ) -> Result<(String, Vec<Outcome>), E> {
+        let &Repetition { command, count: mut left, dice, on, answers, style, carries_on, .. } = repetition;
         let (command, mut answers) = (self.command_or_opening(command, false)?, Listed(answers.to_vec().into()));
-        let traces = style != Style::Plain;
+        let traces = style != Style::Plain || carries_on;
         let conditions = Conditions { dice, on, answers: Some(&mut answers), traces, ..Conditions::default() };
         self.series(&command, conditions, |series| {
+            series.room = if carries_on { journal::MOST_BYTES } else { 0 };
             loop {
                 let done = series.batch(left, repetition).map_err(|mistake| series.error(mistake));
                 if done.as_ref().is_ok_and(|done| *done == left) {
-                    return Ok(std::mem::take(&mut series.machine.page.text));
+                    return Ok((std::mem::take(&mut series.machine.page.text), std::mem::take(&mut series.kept)));
                 }
                 write(&series.machine.page.text)?;
                 series.machine.page.text.clear();
@@ -190,7 +201,16 @@ impl Game {
             Machine::new(&self.program, &self.world, Setup { chance, answers, budget: Budget::new(cancel), traces });
         replay.into_iter().for_each(|replay| machine.repeat_luck(replay));
         machine.last_result = self.last_result.clone();
-        let mut series = Series { machine, program: &self.program, command, start: &self.world, on, seed: self.seed };
+        let mut series = Series {
+            machine,
+            program: &self.program,
+            command,
+            start: &self.world,
+            on,
+            seed: self.seed,
+            kept: Vec::new(),
+            room: 0,
+        };
         let result = work(&mut series)?;
         let steps = series.machine.steps_taken();
         if let Cow::Owned(world) = series.machine.world {

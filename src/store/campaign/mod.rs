@@ -1,7 +1,9 @@
 //! A campaign's file. Each command locks it, takes in what others have saved, and saves before it lets go.
 
 mod lock;
+mod pages;
 mod paths;
+mod shelf;
 
 use std::fs::{self, File};
 use std::io;
@@ -9,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use lock::Lock;
+pub use shelf::Shelf;
 
 use super::atomic;
 use super::disk::{self, Disk};
@@ -20,6 +23,8 @@ pub struct Campaign {
     pub path: PathBuf,
     /// Canonical. The paths in the file start from here.
     folder: PathBuf,
+    /// Where it has been, and may have left pages of its journal.
+    former_folders: Vec<PathBuf>,
     /// What the file held when this process last read or wrote it.
     known: Option<Vec<u8>>,
     disk: Arc<Disk>,
@@ -34,7 +39,7 @@ impl Campaign {
         }
         let folder = atomic::folder_of(&atomic::behind_links(path)).canonicalize();
         let folder = folder.map_err(|error| atomic::unwritable(path, &error))?;
-        Ok(Campaign { path: path.to_owned(), folder, known: None, disk: disk.clone() })
+        Ok(Campaign { path: path.to_owned(), folder, former_folders: Vec::new(), known: None, disk: disk.clone() })
     }
 
     /// What messages call it.
@@ -69,17 +74,14 @@ impl Campaign {
             let Reading { die, column } = self.disk.readings().kept.get(&file.path).cloned().unwrap_or_default();
             (file.die, file.column) = (die, column);
         }
-        saved.folder = (!saved.files.is_empty()).then(|| self.folder.to_string_lossy().into_owned());
+        let has_neighbours = !saved.files.is_empty() || saved.journal.earlier.is_some();
+        saved.folder = has_neighbours.then(|| self.folder.to_string_lossy().into_owned());
         saved.rename_files(|key| paths::relative(key, &self.folder));
         saved.to_json()
     }
 
-    pub fn save(&mut self, game: &Game) -> Fallible<()> {
-        self.write(self.contents(game)?)
-    }
-
     /// Never writes over what this process has not seen, even where the lock could not be had.
-    pub(super) fn write(&mut self, contents: Vec<u8>) -> Fallible<()> {
+    pub(super) fn write(&mut self, game: &Game, contents: Vec<u8>) -> Fallible<()> {
         let current = self.read()?;
         if current.is_some() && current != self.known {
             return Err(Diagnostic::new(format!(
@@ -88,20 +90,32 @@ impl Campaign {
             )));
         }
         if current.as_ref() != Some(&contents) {
+            self.fetch_pages_before(game.journal())?;
             atomic::write(&self.path, &contents)?;
         }
         self.known = Some(contents);
         Ok(())
     }
 
-    /// Saves `game` to a new file.
-    pub fn create(path: &Path, disk: &Arc<Disk>, game: &Game) -> Fallible<Campaign> {
+    /// Saves `game` to a new file. `source` is the campaign that it was in.
+    pub fn create(path: &Path, disk: &Arc<Disk>, game: &Game, source: Option<&Campaign>) -> Fallible<Campaign> {
         let mut new = Campaign::at(path, disk)?;
         if path.exists() {
             let taken = Diagnostic::new(format!("{} already exists.", new.name()));
             return Err(taken.help("Choose a name that is not in use."));
         }
-        new.save(game).map(|()| new)
+        new.former_folders
+            .extend(source.iter().flat_map(|old| old.former_folders.iter().chain([&old.folder])).cloned());
+        new.write(game, new.contents(game)?).map(|()| new)
+    }
+
+    /// The game in the file at `path`, if there is one, for looking at.
+    pub fn look_at(path: &Path) -> Fallible<Option<Game>> {
+        Ok(Campaign::at(path, &Arc::new(Disk::default()))?.news(0)?.map(|(game, _)| game))
+    }
+
+    pub fn is_at(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|path| self.path.canonicalize().is_ok_and(|own| own == path))
     }
 
     fn read(&self) -> Fallible<Option<Vec<u8>>> {
@@ -127,6 +141,7 @@ impl Campaign {
             self.disk.readings().kept.entry(path.clone()).or_insert(reading);
         }
         let news = game.resume(saved, |key| paths::shown(Path::new(key))).map_err(refused)?;
+        self.former_folders.extend(former.filter(|former| *former != self.folder));
         self.known = Some(bytes);
         Ok(news)
     }

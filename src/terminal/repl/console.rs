@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 use crate::session::{Game, decode, not_text};
 use crate::source;
+use crate::store::autosave::Autosave;
 use crate::store::disk;
 
 pub struct Console {
@@ -31,9 +32,9 @@ impl Console {
         !self.waiting.is_empty() || self.pipe.buffer().contains(&b'\n')
     }
 
-    /// A line of a command. Names are completed from `game`.
-    pub fn command_line(&mut self, game: &Game, goes_on: bool) -> Fallible<Line> {
-        self.editor.iter_mut().for_each(|editor| editor.follow(game));
+    /// A line of a command. Names are completed from `game` and `store`.
+    pub fn command_line(&mut self, game: &Game, store: &Autosave, goes_on: bool) -> Fallible<Line> {
+        self.editor.iter_mut().for_each(|editor| editor.follow(game, store.shelf()));
         if goes_on { self.line(". ", Purpose::RestOfBlock) } else { self.line("> ", Purpose::Command) }
     }
 

@@ -14,6 +14,7 @@ use rustyline::{ColorMode, CompletionType, Config, Context};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::session::{self, Assistant, Colour, Game, Token};
+use crate::store::campaign::Shelf;
 use crate::store::disk;
 use crate::terminal::{BAD, GOOD, QUIET, STRONG, styled};
 use crate::wording::clean;
@@ -45,6 +46,7 @@ pub enum Purpose {
 #[derive(Default)]
 struct Helper {
     assistant: Option<RefCell<Assistant>>,
+    shelf: Shelf,
     purpose: Purpose,
     /// The earlier lines of the block that is being typed.
     above: String,
@@ -67,8 +69,9 @@ impl Editor {
         Ok(Editor { inner, history })
     }
 
-    pub fn follow(&mut self, game: &Game) {
-        if let Some(Helper { assistant, .. }) = self.inner.helper_mut() {
+    pub fn follow(&mut self, game: &Game, campaigns: Shelf) {
+        if let Some(Helper { assistant, shelf, .. }) = self.inner.helper_mut() {
+            *shelf = campaigns;
             *assistant = Some(Assistant::following(game, assistant.take().map(RefCell::into_inner)).into());
         }
     }
@@ -124,7 +127,8 @@ impl Completer for Helper {
         let (start, mut words) = match (&self.purpose, &self.assistant) {
             (Purpose::Reply(options), _) => (0, session::starting(typed, options.clone())),
             (_, Some(assistant)) => {
-                let (start, words) = assistant.borrow_mut().complete(&self.whole(typed), disk::names_in);
+                let campaigns = || self.shelf.campaigns().into_iter().map(|(name, _)| name).collect();
+                let (start, words) = assistant.borrow_mut().complete(&self.whole(typed), disk::names_in, campaigns);
                 (start.saturating_sub(self.above.len()), words)
             }
             (_, None) => (0, Vec::new()),

@@ -1,21 +1,18 @@
 //! Keeps a file that is only being tried out of the default campaign.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::console::Console;
 use super::render;
-use crate::diagnostic::Fallible;
 use crate::session::{Game, Location};
 use crate::store::campaign::{self, Campaign};
-use crate::store::disk::Disk;
 use crate::terminal::{self, failure::Failure};
 use crate::wording::counted;
 
 /// The campaign for a game that was not given one: `usual`, unless a new file is to have its own.
 pub fn choose(usual: PathBuf, game: &Game, console: &mut Console) -> Result<PathBuf, Failure> {
     // One that cannot be opened is reported when it is resumed.
-    let Some(Ok(Some(running))) = game.has_files().then(|| look_at(&usual)) else { return Ok(usual) };
+    let Some(Ok(Some(running))) = game.has_files().then(|| Campaign::look_at(&usual)) else { return Ok(usual) };
     let newcomer = game.files().find(|file| !running.has_known(&file.key));
     let Some(file) = newcomer.filter(|_| running.creature_count() > 0) else { return Ok(usual) };
     let own = own_campaign(&usual, file);
@@ -39,10 +36,7 @@ pub fn choose(usual: PathBuf, game: &Game, console: &mut Console) -> Result<Path
 fn own_campaign(usual: &Path, file: &Location) -> PathBuf {
     let stem = Path::new(&file.name).file_stem().unwrap_or_default().display();
     let first = usual.with_file_name(format!("{stem}.json"));
-    let fits = |path: &PathBuf| !path.exists() || matches!(look_at(path), Ok(Some(it)) if it.has_known(&file.key));
+    let fits =
+        |path: &PathBuf| !path.exists() || matches!(Campaign::look_at(path), Ok(Some(it)) if it.has_known(&file.key));
     [first.clone()].into_iter().chain(campaign::numbered(&first)).find(fits).unwrap_or_default()
-}
-
-fn look_at(path: &Path) -> Fallible<Option<Game>> {
-    Ok(Campaign::at(path, &Arc::new(Disk::default()))?.news(0)?.map(|(game, _)| game))
 }

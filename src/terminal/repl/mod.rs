@@ -126,7 +126,7 @@ impl Prompt {
                 self.may_be_edited = true;
                 self.flush()?;
             }
-            match self.console.command_line(self.session.game(), script.is_open())? {
+            match self.console.command_line(self.session.game(), &self.store, script.is_open())? {
                 Line::Text(line) => {
                     let Console { editor, line_number, .. } = &mut self.console;
                     let remember = |block: &str| editor.iter_mut().for_each(|editor| editor.remember(block));
@@ -161,6 +161,7 @@ impl Prompt {
         match &reply {
             // Unloading a file may leave a declaration without what it needs.
             Reply::Said(_) => self.refresh()?,
+            Reply::Opened { news, .. } => self.tell(news)?,
             Reply::Listed(catalogue) => self.tell(&News { troubles: catalogue.troubles.clone(), ..News::default() })?,
             _ => {}
         }

@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 
 use super::layout::{self, Line};
-use crate::session::{self, Asked, EffectLine, Event, HIDDEN, Reply, Report, Standing, Status, Step, Wanted};
+use crate::session::{self, Asked, EffectLine, Event, HIDDEN, Reply, Report, Shelved, Standing, Status, Step, Wanted};
 use crate::terminal::{self, NAME, QUIET, STRONG, chart, listing, styled};
 use crate::wording::{clean, counted};
 
@@ -16,13 +16,14 @@ pub fn reply(reply: &Reply, heard: &str) -> String {
     match reply {
         Reply::Rolled(report) => result(report, heard),
         Reply::Asked(asked) => question(asked, heard),
-        Reply::Said(words) => words.lines().map(said).collect(),
+        Reply::Said(words) | Reply::Opened { words, .. } => words.lines().map(said).collect(),
         Reply::Status(it) => status(it),
         Reply::Explained(steps) => terminal::wrapped(&clean(&session::tree(steps)), std::io::stdout()),
         Reply::Listed(catalogue) => listing::catalogue(catalogue),
         Reply::Shown(files) => listing::in_full(files),
         Reply::Odds(odds) => chart::render(odds),
         Reply::Log(markdown) => markdown.clone(),
+        Reply::Campaigns(shelf) => campaigns(shelf),
         Reply::Help { examples, commands } => help(examples, commands),
         Reply::Quit => String::new(),
     }
@@ -67,6 +68,14 @@ fn help(examples: &[(String, &str)], commands: &[(String, &str)]) -> String {
     }
     let keys = said("Tab completes names. Ctrl-C cancels, and changes nothing.");
     [wrapped("Type what to roll:", 0), rows(examples), wrapped("Or a command:", 0), rows(commands), keys].concat()
+}
+
+fn campaigns(shelf: &[Shelved]) -> String {
+    let row = |Shelved { name, overview, is_open }: &Shelved| {
+        vec![if *is_open { "▶ " } else { "  " }.to_owned() + &styled(NAME, name), clean(overview).into_owned()]
+    };
+    terminal::columns(&shelf.iter().map(row).collect::<Vec<_>>(), 0)
+        + &said("`:open NAME` goes over to one, and `:new NAME` starts one.")
 }
 
 /// All that comes before the answer's own prompt.

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Saved, damaged};
+use super::{Page, Saved, damaged};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 
@@ -43,17 +43,27 @@ impl Saved {
         }
     }
 
-    /// It is indented, unless it is too long for anyone to read. It is refused if it would be too big to read back.
     pub fn to_json(&self) -> Fallible<Vec<u8>> {
-        const LONGEST_INDENTED: usize = 1 << 16;
-        let mut text = Capped { bytes: Vec::new(), room: LONGEST_INDENTED };
-        if serde_json::to_writer_pretty(&mut text, self).is_err() {
-            text = Capped { bytes: Vec::new(), room: limits::FILE_BYTES - 1 };
-            serde_json::to_writer(&mut text, self).map_err(|_| limits::campaign_too_big())?;
-        }
-        text.bytes.push(b'\n');
-        Ok(text.bytes)
+        to_json(self)
     }
+}
+
+impl Page {
+    pub fn to_json(&self) -> Fallible<Vec<u8>> {
+        to_json(self)
+    }
+}
+
+/// It is indented, unless it is too long for anyone to read. It is refused if it would be too big to read back.
+fn to_json(value: &impl Serialize) -> Fallible<Vec<u8>> {
+    const LONGEST_INDENTED: usize = 1 << 16;
+    let mut text = Capped { bytes: Vec::new(), room: LONGEST_INDENTED };
+    if serde_json::to_writer_pretty(&mut text, value).is_err() {
+        text = Capped { bytes: Vec::new(), room: limits::FILE_BYTES - 1 };
+        serde_json::to_writer(&mut text, value).map_err(|_| limits::campaign_too_big())?;
+    }
+    text.bytes.push(b'\n');
+    Ok(text.bytes)
 }
 
 struct Capped {

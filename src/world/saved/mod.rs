@@ -4,6 +4,7 @@
 //! loaded goes out just as it came in.
 
 mod dice;
+mod journal;
 mod json;
 mod read;
 mod value;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
 use crate::duration::Unit;
+pub use journal::{Entry, Page};
 use value::SavedValue;
 
 /// By the key of a file, and then by name.
@@ -53,6 +55,8 @@ pub struct Saved {
     /// Large values that are held in several places. Each may refer only to those before it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     shared: Vec<SavedValue>,
+    #[serde(default, skip_serializing_if = "Page::is_blank")]
+    pub journal: Page,
 }
 
 #[derive(Serialize, Deserialize)]
