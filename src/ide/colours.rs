@@ -89,20 +89,10 @@ fn paint(node: SyntaxNode, before: Rule) -> Option<Paint> {
         R::bracket | R::code | R::bar | R::dashes | R::bullet | R::carry | R::escape | R::article | R::link => {
             Colour::Markup
         }
-        R::row
-        | R::carried_on
-        | R::text
-        | R::line_of_text
-        | R::stray
-        | R::cut_short
-        | R::broken_part
-        | R::name
-        | R::field => {
-            return Some(Paint::Plain);
-        }
-        R::prose_dice | R::die | R::odd_die | R::whole | R::modifier | R::sifts | R::trims | R::amount | R::decimal => {
-            return None;
-        }
+        R::row | R::carried_on | R::text | R::text_line | R::line_of_text => return Some(Paint::Plain),
+        R::stray | R::cut_short | R::broken_part | R::name | R::field => return Some(Paint::Plain),
+        R::prose_dice | R::die | R::odd_die | R::whole | R::amount | R::decimal => return None,
+        R::modifier | R::sifts | R::trims | R::counts | R::failures => return None,
         R::compare | R::add | R::subtract | R::multiply | R::word | R::choice | R::kept => return None,
         R::unmatched | R::loose_word | R::in_square | R::prose_inside => return None,
         _ => return Some(Paint::Code),

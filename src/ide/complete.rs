@@ -79,10 +79,7 @@ impl Probe<'_> {
     /// What can stand in the place of `call`, which is a bare name.
     fn values(&self, call: SyntaxNode, word: &str) -> Option<Vec<Symbol>> {
         let holder = call.ancestors().find(|node| node.rule() != Rule::expression)?;
-        let (lead, top) = (
-            fold(self.tree.source.text[holder.range().start..call.range().start].trim()),
-            call.tree.root().children().last()?,
-        );
+        let lead = fold(self.tree.source.text[holder.range().start..call.range().start].trim());
         let held = || self.locals().chain(self.items(|item| matches!(item, Item::Variable(_))));
         let givens = Given::NAMED.map(Symbol::given).into_iter().chain(self.creatures());
         let is_for_a_creature = match holder.rule() {
@@ -100,7 +97,7 @@ impl Probe<'_> {
         }
         let starts_line = holder.rule() == Rule::plain && lead.is_empty();
         let is_outermost = starts_line && holder.ancestors().count() == 1;
-        let is_in_test = Keyword::leading(top.text()) == Some(Keyword::Test);
+        let is_in_test = Keyword::leading(call.tree.root().children().last()?.text()) == Some(Keyword::Test);
         let own_words = keywords(|keyword| match (keyword, keyword.position()) {
             (Keyword::Yes | Keyword::No | Keyword::Not | Keyword::If, _) => true,
             (Keyword::Rig | Keyword::Answer | Keyword::Expect, _) => starts_line && is_in_test,
@@ -152,8 +149,8 @@ impl Probe<'_> {
         {
             return columns(&table).chain(of_results).collect();
         }
-        let file = |item| self.program.module(self.program.about(item)?.span.file);
-        let in_file: Vec<Symbol> = self.items(|item| file(item).is_some_and(|file| file.is_called(written))).collect();
+        let is_in_file = |item| self.program.module_of(item).is_some_and(|file| file.is_called(written));
+        let in_file: Vec<Symbol> = self.items(is_in_file).collect();
         if !in_file.is_empty() && item.is_none() && self.locals().all(|local| local.text != fold(written)) {
             return in_file;
         }
@@ -181,7 +178,7 @@ impl Probe<'_> {
         let volumes = self.program.library.volumes().iter();
         match (name.rule(), name.ancestors().next().map(SyntaxNode::rule)) {
             (Rule::library, _) => {
-                volumes.map(|it| Symbol::new(SymbolKind::File, &*it.key, it.location().name, "")).collect()
+                volumes.map(|it| Symbol::new(SymbolKind::File, &*it.key, &it.location.name, "")).collect()
             }
             (_, Some(Rule::use_line)) => others.map(|other| Symbol::file(other.path_from(&own.name), other)).collect(),
             _ => Vec::new(),

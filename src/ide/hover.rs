@@ -84,10 +84,10 @@ impl Probe<'_> {
             }
             Rule::name => (self.locals().chain(Given::NAMED.map(Symbol::given)).find(|symbol| symbol.text == word))
                 .or_else(|| self.program.builtin(&word).map(Symbol::builtin))?,
-            Rule::word => self
-                .named_arguments(node.ancestors().next()?)
-                .into_iter()
-                .find(|own| own.text == format!("{word}: "))?,
+            Rule::word => {
+                let arguments = self.named_arguments(node.ancestors().next()?);
+                arguments.into_iter().find(|own| own.text == format!("{word}: "))?
+            }
             Rule::library => Symbol::file(&word, self.program.modules.get(&*word)?),
             Rule::quoted if node.ancestors().next()?.rule() == Rule::use_line => {
                 let from = &self.program.module(span.file)?.location;

@@ -51,11 +51,10 @@ pub struct Analysis {
 impl Analysis {
     /// The file called `name`. It may `use` the bundled files and the `others`, each given as its name and its text.
     pub fn of_file(name: &str, text: &str, others: &[(&str, &str)]) -> Analysis {
-        let mut memory = Memory::default();
-        others.iter().chain([&(name, text)]).for_each(|(name, text)| memory.insert(name, text));
+        let memory = Memory::of(others.iter().copied().chain([(name, text)]));
         let names = std::iter::once(name).chain(others.iter().map(|(name, _)| *name));
         let requests: Vec<Request> = names.map(|name| Request::Path(name.to_owned())).collect();
-        let mut empty = Program::new(Arc::new(memory), eval::builtins());
+        let mut empty = Program::new(memory, eval::builtins());
         empty.keeps_trees = true;
         let (program, mistakes) = empty.attempt(&requests);
         let tree = match program.module(FileId(0)).filter(|_| text.len() <= limits::FILE_BYTES) {
@@ -72,8 +71,7 @@ impl Analysis {
         let text = &text[..text.floor_char_boundary(limits::FILE_BYTES)];
         let mut tree = program.command_tree(&Source::new(FileId::COMMAND, "command", text.to_owned()));
         let (mut program, mut mistakes) = (program.clone(), Vec::new());
-        let declares =
-            |rule| matches!(rule, Rule::table | Rule::procedure | Rule::effect | Rule::setting | Rule::use_line);
+        let declares = |rule: Rule| rule.is_declaration() || rule == Rule::use_line;
         if tree.root().children().any(|node| declares(node.rule())) {
             // They are loaded as a file, in which empty lines stand for the code.
             let mut file = String::new();

@@ -123,7 +123,7 @@ impl Definition {
 
 impl Probe<'_> {
     pub fn callable(&self, item: Item) -> Option<&Callable> {
-        if let Item::Callable(id) = item { self.program.callables.get(id) } else { None }
+        self.program.callables.get(item.callable()?)
     }
 
     /// Its text is its name as code spells it.

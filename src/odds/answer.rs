@@ -35,7 +35,7 @@ pub enum Method {
 }
 
 /// One thing that can come of a command.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Possibility {
     /// A row of a table.
     Row {

@@ -1,4 +1,4 @@
-//! What is asked, and one run of it.
+//! One run of what is asked, and whoever is waiting for it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,19 +8,10 @@ use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::dice::Chance;
 use crate::eval::{Audience, Finding, Inputs, Listed, Machine, Plan, Setup};
 use crate::limits::Budget;
-use crate::program::{CallableId, Program};
 use crate::world::Value;
-use crate::world::World;
 
 /// What it costs to start a run and note its outcome, in the interpreter's steps.
 pub(super) const STEPS_PER_RUN: u64 = 12;
-
-/// A command whose odds are wanted. The world that it is asked in is never changed.
-pub struct Question<'a> {
-    /// How it was asked.
-    pub subject: String,
-    pub inputs: Inputs<'a>,
-}
 
 /// Whoever is waiting for an answer.
 #[derive(Default)]
@@ -49,7 +40,7 @@ impl Watch<'_> {
 }
 
 pub(super) struct Runner<'a> {
-    question: &'a Question<'a>,
+    inputs: Inputs<'a>,
     pub plan: Plan,
     pub audience: Audience,
 }
@@ -61,13 +52,12 @@ pub(super) struct Run {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(question: &'a Question) -> Runner<'a> {
-        let plan = Plan::new(&question.inputs);
-        Runner { question, plan, audience: Audience::Nobody }
+    pub fn new(inputs: Inputs<'a>) -> Runner<'a> {
+        Runner { inputs, plan: Plan::new(&inputs), audience: Audience::Nobody }
     }
 
     pub fn run(&self, chance: &mut dyn Chance, watch: &Watch, ledger: &mut Ledger) -> Run {
-        let Inputs { program, world, before, measured, answers } = self.question.inputs;
+        let Inputs { program, world, before, measured, answers } = self.inputs;
         let mut answers = Listed(answers.iter().cloned().collect());
         let setup = Setup { chance, answers: &mut answers, budget: watch.budget(), traces: false };
         let mut machine = Machine::new(program, world, setup);
@@ -93,12 +83,4 @@ impl<'a> Runner<'a> {
     pub fn is_reading(&self) -> bool {
         self.audience != Audience::Nobody
     }
-}
-
-/// The chance of each row of a table, if it needs no arguments and no sampling.
-pub fn row_chances(program: &Program, world: &World, table: CallableId) -> Option<Vec<f64>> {
-    let command = program.command_for(table).ok()?;
-    let inputs = Inputs { program, world, before: None, measured: &command.body, answers: &[] };
-    let question = Question { subject: String::new(), inputs };
-    Some(question.exact_answer().ok()?.outcomes.into_iter().map(|(_, chance)| chance).collect())
 }

@@ -68,7 +68,7 @@ pub enum Called {
 }
 
 #[derive(PartialEq)]
-enum Reading {
+enum Shape {
     /// The whole command is the name of a table or a procedure.
     Name,
     /// It opens with a table to roll on.
@@ -87,9 +87,9 @@ impl Program {
         source: &Arc<Source>,
         is_set: &dyn Fn(VariableId) -> bool,
     ) -> Result<ast::File, Error> {
-        let reading = self.reading(source, Prompt { is_set, ..Prompt::BARE })?;
-        if reading != Reading::Name {
-            return Ok(syntax::parse_command(source, reading == Reading::Roll));
+        let shape = self.shape_of(source, Prompt { is_set, ..Prompt::BARE })?;
+        if shape != Shape::Name {
+            return Ok(syntax::parse_command(source, shape == Shape::Roll));
         }
         let whole = Name::of(source::trim(&source.text), source);
         let span = whole.span;
@@ -98,26 +98,24 @@ impl Program {
     }
 
     pub fn command_tree(self: &mut Arc<Self>, source: &Arc<Source>) -> Tree {
-        Tree::of_command(source, self.reading(source, Prompt::BARE).is_ok_and(|reading| reading != Reading::Other))
+        Tree::of_command(source, self.shape_of(source, Prompt::BARE).is_ok_and(|shape| shape != Shape::Other))
     }
 
     /// `crit +2` and `gold +2` differ only in what the name means, so that is looked up first.
-    fn reading(self: &mut Arc<Self>, source: &Arc<Source>, prompt: Prompt) -> Result<Reading, Error> {
+    fn shape_of(self: &mut Arc<Self>, source: &Arc<Source>, prompt: Prompt) -> Result<Shape, Error> {
         let (opening, whole) = (Opening::of(source), Name::of(source::trim(&source.text), source));
         // Plain dice need no look through the bundled and installed files, which is most of start-up.
         let is_loaded = |name: &str| self.modules.values().any(|module| module.item(Space::Value, name).is_some());
         if matches!(opening, Opening::Dice) && !is_loaded(&fold(&whole.text)) {
-            return Ok(Reading::Other);
+            return Ok(Shape::Other);
         }
         // Folding would make `cave -1` into the name "Cave 1".
         let is_negative = |word: &str| word.strip_prefix(DASHES).is_some_and(|rest| !rest.is_empty());
         let may_be_name = !whole.text.split(' ').skip(1).any(is_negative);
         self.at_prompt(prompt, |scope| match &opening {
-            _ if may_be_name && !matches!(scope.command_named(&whole), Ok(None)) => Reading::Name,
-            Opening::Title { title, is_code } if Resolver::new(scope, source).can_roll(title, *is_code) => {
-                Reading::Roll
-            }
-            _ => Reading::Other,
+            _ if may_be_name && !matches!(scope.command_named(&whole), Ok(None)) => Shape::Name,
+            Opening::Title { title, is_code } if Resolver::new(scope, source).can_roll(title, *is_code) => Shape::Roll,
+            _ => Shape::Other,
         })
     }
 
@@ -191,9 +189,8 @@ impl Program {
                 true => "`tumble list` shows what is in it.",
                 false => "A table starts with a line such as `table Weather`, and finishes with `end`.",
             };
-            return Err(Diagnostic::new(format!("{} has no table to roll on.", module.location.name))
-                .help(help)
-                .into());
+            let message = format!("{} has no table to roll on.", module.location.name);
+            return Err(Diagnostic::new(message).help(help).into());
         };
         self.command_for(id)
     }
@@ -203,10 +200,8 @@ impl Program {
         let text = self.callables.get(id).map_or("", |callable| &callable.about.name);
         let source = Source::new(FileId::COMMAND, "command", text.to_owned());
         let name = Name { text: text.to_owned(), span: source.span_of(&source.text) };
-        let scope = Scope::of_prompt(self, &|_| false);
-        let body = Resolver::new(&scope, &source)
-            .bare_call(id, &name)
-            .map_err(|mistake| self.error(vec![mistake], Some(&source)))?;
+        let body = Resolver::new(&Scope::of_prompt(self, Prompt::BARE), &source).bare_call(id, &name);
+        let body = body.map_err(|mistake| self.error(vec![mistake], Some(&source)))?;
         Ok(Command { source, body })
     }
 
@@ -245,7 +240,7 @@ impl Program {
     /// Does `work` in the prompt's scope, and again whenever it wants a file that is not yet loaded.
     pub(super) fn at_prompt<T>(self: &mut Arc<Self>, prompt: Prompt, work: impl Fn(&Scope) -> T) -> Result<T, Error> {
         loop {
-            let scope = Scope::of_prompt(self, prompt.is_set).with_company(prompt.company);
+            let scope = Scope::of_prompt(self, prompt);
             let result = work(&scope);
             let wanted: Vec<Request> =
                 scope.wanted.take().iter().map(|key| Request::Library(key.to_string())).collect();

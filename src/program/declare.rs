@@ -115,8 +115,8 @@ impl Program {
         let about = About::of(declaration);
         match (item, &declaration.kind) {
             (Item::Variable(id), &DeclarationKind::Variable { ref start, is_same }) => {
-                self.variables
-                    .define(id, Variable(Setting { about, start: None, holds: self.held_by(start), is_same }));
+                let holds = self.held_by(start);
+                self.variables.define(id, Variable(Setting { about, start: None, holds, is_same }));
             }
             (Item::Effect(id), DeclarationKind::Effect(effect)) => {
                 self.effects.define(id, Effect::outline(about, effect))
@@ -124,7 +124,7 @@ impl Program {
             (Item::Callable(id), kind) => {
                 let Some(source) = self.module(about.span.file).map(|module| module.source.clone()) else { return };
                 let signature = self.signature(kind, &source, mistakes);
-                self.columns.extend(signature.columns.iter().map(|column| (column.clone(), ())));
+                self.columns.extend(signature.columns.iter().cloned());
                 let body = Body::Procedure(Vec::new());
                 self.callables.define(id, Callable { about, signature, defaults: Vec::new(), slots: 0, body });
             }
@@ -190,13 +190,8 @@ fn repeats<'a>(names: impl Iterator<Item = &'a ast::Name>) -> impl Iterator<Item
 fn taken_name(name: &ast::Name, kind: CallableKind) -> Option<Diagnostic> {
     // A table's own `roll` parameter takes that argument's place.
     let role = Role::named(&fold(&name.text)).filter(|role| *role != Role::Roll)?;
-    (kind != CallableKind::Procedure || matches!(role, Role::By | Role::Against | Role::Times)).then(|| {
-        Diagnostic::new(format!(
-            "Every {} already takes `{}:`, so a parameter cannot be called that.",
-            kind.noun(),
-            name.text
-        ))
-        .at(name.span)
-        .help("Choose another name for it.")
-    })
+    let message =
+        format!("Every {} already takes `{}:`, so a parameter cannot be called that.", kind.noun(), name.text);
+    let is_taken = kind != CallableKind::Procedure || matches!(role, Role::By | Role::Against | Role::Times);
+    is_taken.then(|| Diagnostic::new(message).at(name.span).help("Choose another name for it."))
 }

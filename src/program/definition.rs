@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::StatId;
 use super::table::Table;
-use super::tree::{Block, Expr, Framed, Text};
+use super::tree::{Block, Call, Expr, Framed, Role, Text};
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::duration::Unit;
 use crate::source::Span;
 use crate::syntax::QUOTES;
@@ -49,16 +50,6 @@ pub struct Callable {
 pub enum Body {
     Table(Table),
     Procedure(Block),
-}
-
-/// What all the results of one table share.
-#[derive(Debug, PartialEq)]
-pub struct RowForm {
-    pub table: Arc<str>,
-    /// Folded. The heading over the keys, if there is one, comes last.
-    pub columns: Arc<[String]>,
-    /// As they were written, without the one over the keys.
-    pub headings: Vec<String>,
 }
 
 /// What a caller needs to know. It is in place before any body is resolved, so order in a file is free.
@@ -122,14 +113,24 @@ impl Parameter {
 
 impl Callable {
     pub fn table(&self) -> Option<&Table> {
-        match &self.body {
-            Body::Table(table) => Some(table),
-            Body::Procedure(_) => None,
-        }
+        if let Body::Table(table) = &self.body { Some(table) } else { None }
     }
 
     pub fn is_procedure(&self) -> bool {
         self.signature.kind == CallableKind::Procedure
+    }
+
+    /// Fails if `call` gives nothing for a parameter that has no default.
+    pub fn check_none_missing(&self, call: &Call) -> Fallible<()> {
+        let is_missing =
+            |(slot, own): &(_, &Parameter)| own.default.is_none() && call.argument(Role::Parameter(*slot)).is_none();
+        let Some((_, missing)) = self.signature.parameters.iter().enumerate().find(is_missing) else { return Ok(()) };
+        let message = format!("`{}` needs a value for `{}`.", self.about.name, missing.name);
+        Err(Diagnostic::new(message).help(self.how_it_goes()))
+    }
+
+    pub fn how_it_goes(&self) -> String {
+        format!("It goes like this: `{}`.", self.usage())
     }
 
     /// Its name and parameters, as in `light_torch(tries = 3)`.

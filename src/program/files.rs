@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::registry::Map;
+use super::Map;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::syntax::BUNDLED;
 
@@ -46,9 +46,9 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// Adds a file, or replaces it.
-    pub fn insert(&mut self, path: &str, text: &str) {
-        self.texts.insert(joined("", path), text.to_owned());
+    /// Each file is given as its path and its text. A later one takes the place of an earlier.
+    pub fn of<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Arc<Memory> {
+        Arc::new(Memory { texts: files.into_iter().map(|(path, text)| (joined("", path), text.to_owned())).collect() })
     }
 }
 

@@ -3,59 +3,22 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-/// The number of a `T`.
-pub struct Id<T>(u32, PhantomData<fn() -> T>);
+/// The number of a `T`. A function pointer has every trait that is derived, which spares `T` from having them.
+pub type Id<T> = Tagged<fn() -> T>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tagged<Tag>(u32, PhantomData<Tag>);
 
 impl<T> Id<T> {
     /// Nothing has this number.
-    pub const NONE: Id<T> = Id(u32::MAX, PhantomData);
+    pub const NONE: Id<T> = Tagged(u32::MAX, PhantomData);
 
     pub(super) fn at(index: usize) -> Id<T> {
-        Id(index as u32, PhantomData)
+        Tagged(index as u32, PhantomData)
     }
 
     pub fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-// Deriving these would demand them of `T` too.
-impl<T> Copy for Id<T> {}
-impl<T> Eq for Id<T> {}
-
-impl<T> Clone for Id<T> {
-    fn clone(&self) -> Id<T> {
-        *self
-    }
-}
-
-impl<T> PartialEq for Id<T> {
-    fn eq(&self, other: &Id<T>) -> bool {
-        self.0 == other.0
-    }
-}
-
-impl<T> Ord for Id<T> {
-    fn cmp(&self, other: &Id<T>) -> std::cmp::Ordering {
-        self.0.cmp(&other.0)
-    }
-}
-
-impl<T> PartialOrd for Id<T> {
-    fn partial_cmp(&self, other: &Id<T>) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<T> std::hash::Hash for Id<T> {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
-    }
-}
-
-impl<T> std::fmt::Debug for Id<T> {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "#{}", self.0)
     }
 }
 

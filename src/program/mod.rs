@@ -2,6 +2,7 @@
 
 mod advice;
 pub mod builtin;
+mod collections;
 mod command;
 mod declare;
 pub mod definition;
@@ -24,13 +25,13 @@ mod wants;
 
 use std::sync::Arc;
 
+pub use collections::{Map, Set, reachable};
 pub use command::{Called, Command, Company, Prompt};
 pub use files::{Files, Location, Memory};
 pub use id::{Id, IdMap};
-pub use library::Library;
-pub use library::Volume;
+pub use library::{Library, Volume};
 pub use link::Request;
-pub use registry::{Map, Registry};
+pub use registry::Registry;
 pub use resolve::notes::Notes;
 
 use crate::diagnostic::Diagnostic;
@@ -80,7 +81,7 @@ pub struct Program {
     /// The files that the user asked for, in order.
     pub roots: Vec<FileId>,
     /// The keys of the files that are here only because a campaign had them. At the prompt their names give way.
-    pub remembered: Map<Arc<str>, ()>,
+    pub remembered: Set<Arc<str>>,
     pub callables: Registry<Callable>,
     pub variables: Registry<Variable>,
     pub stats: Registry<Stat>,
@@ -88,7 +89,7 @@ pub struct Program {
     /// Whether each file keeps its tree, which spares an editor reading it again.
     pub keeps_trees: bool,
     /// The folded name of every column of every table.
-    columns: Map<String, ()>,
+    columns: Set<String>,
 }
 
 /// One file.
@@ -146,6 +147,10 @@ pub enum Item {
 }
 
 impl Item {
+    pub fn callable(self) -> Option<CallableId> {
+        if let Item::Callable(id) = self { Some(id) } else { None }
+    }
+
     pub fn is_callable(self) -> bool {
         matches!(self, Item::Callable(_))
     }
@@ -162,13 +167,13 @@ impl Program {
             builtins,
             modules: Map::default(),
             roots: Vec::new(),
-            remembered: Map::default(),
+            remembered: Set::default(),
             callables: Registry::default(),
             variables: Registry::default(),
             stats: Registry::default(),
             effects: Registry::default(),
             keeps_trees: false,
-            columns: Map::default(),
+            columns: Set::default(),
         }
     }
 
@@ -198,18 +203,18 @@ impl Program {
     /// The keys of the files that give defaults to a creature made by `entered`, nearest first: the user's own, and the
     /// installed files that they use. Any other installed file has a say only while its own code runs.
     pub fn files_with_stats(&self, entered: impl Iterator<Item = FileId>) -> Vec<Arc<str>> {
-        let mut reached: Map<FileId, ()> = entered.map(|file| (file, ())).collect();
-        let mut modules = Vec::new();
-        while let Some((&file, ())) = reached.get_index(modules.len()) {
-            let module = self.module(file);
-            reached.extend(module.iter().flat_map(|module| &module.uses).map(|&used| (used, ())));
-            modules.push(module);
-        }
         let has_a_say =
             |module: &&Module| matches!(module.origin, Origin::User | Origin::Installed) && module.has_stats;
-        let mut modules: Vec<&Module> = modules.into_iter().flatten().filter(has_a_say).collect();
+        let mut modules: Vec<&Module> = self.with_all_used(entered).filter(has_a_say).collect();
         modules.sort_by_key(|module| (module.origin, module.id()));
         modules.into_iter().map(|module| module.key.clone()).collect()
+    }
+
+    /// These files and all that they use, nearest first.
+    pub fn with_all_used(&self, files: impl IntoIterator<Item = FileId>) -> impl Iterator<Item = &Module> {
+        let reached =
+            reachable(files, |file, reached| reached.extend(self.module(file).iter().flat_map(|it| &it.uses)));
+        reached.into_iter().filter_map(|file| self.module(file))
     }
 
     /// The effects in a file that drain a stat, in the order declared.
@@ -235,6 +240,16 @@ impl Program {
 
     pub fn table(&self, id: CallableId) -> Option<&table::Table> {
         self.callables.get(id)?.table()
+    }
+
+    /// Unlike [`Program::table`], it can be asked before the table's rows are resolved.
+    pub fn is_table(&self, id: CallableId) -> bool {
+        self.callables.get(id).is_some_and(|callable| !callable.is_procedure())
+    }
+
+    /// The file that declares it.
+    pub fn module_of(&self, item: Item) -> Option<&Module> {
+        self.module(self.about(item)?.span.file)
     }
 
     pub fn about(&self, item: Item) -> Option<&About> {
@@ -305,6 +320,6 @@ impl Module {
 
     /// Its tables and procedures, in order.
     pub fn callables(&self) -> impl Iterator<Item = CallableId> {
-        self.items.values().filter_map(|item| if let Item::Callable(id) = item { Some(*id) } else { None })
+        self.items.values().filter_map(|item| item.callable())
     }
 }

@@ -70,9 +70,8 @@ fn sorted_bands(rows: &Rows, mistakes: &mut Vec<Diagnostic>) -> Vec<(Band, u32)>
                 let help = format!(
                     "Write `{to}-{from}`. If `{to}` is part of the text, put a full stop after the key: `{from}. {to}`."
                 );
-                mistakes.push(
-                    Diagnostic::new(format!("This key runs backwards, from {from} down to {to}.")).at(span).help(help),
-                );
+                let message = format!("This key runs backwards, from {from} down to {to}.");
+                mistakes.push(Diagnostic::new(message).at(span).help(help));
             }
             bands.push((Band { from: from.min(to), to: from.max(to) }, row as u32));
         }
@@ -147,25 +146,19 @@ impl Checker<'_> {
 
     fn overlap(&self, shared: Band, one: u32, other: u32) -> Diagnostic {
         let (first, second) = (one.min(other), one.max(other));
+        let other = self.other_reading();
         Diagnostic::new(format!("Two rows overlap at {shared}."))
             .label(self.place(second), "and this one")
             .label(self.place(first), "this row")
-            .help(format!(
-                "Give each number to one row only. If this number is part of the text, {}.",
-                self.other_reading()
-            ))
+            .help(format!("Give each number to one row only. If this number is part of the text, {other}."))
     }
 
     fn gap(&self, gap: Band, below: u32, above: u32) -> Diagnostic {
-        let other = if self.is_implied {
-            format!(" If the numbers are part of the text, {}.", self.other_reading())
-        } else {
-            String::new()
-        };
+        let other = format!(" If the numbers are part of the text, {}.", self.other_reading());
         Diagnostic::new(format!("There is a gap: no row covers {gap}."))
             .label(self.place(above), "and before this")
             .label(self.place(below), "after this")
-            .help(format!("Add a row for {gap}, or widen one beside it.{other}"))
+            .help(format!("Add a row for {gap}, or widen one beside it.{}", if self.is_implied { &other } else { "" }))
     }
 
     fn other_reading(&self) -> &'static str {
@@ -173,11 +166,8 @@ impl Checker<'_> {
     }
 
     fn uncovered_ends(&self, formula: &Formula) -> Vec<Diagnostic> {
-        let (Some(&(first, first_row)), Ok((lowest, highest))) =
-            (self.bands.first(), formula.bounds(&mut self.budget.for_one_job()))
-        else {
-            return Vec::new();
-        };
+        let Some(&(first, first_row)) = self.bands.first() else { return Vec::new() };
+        let Ok((lowest, highest)) = formula.bounds(&mut self.budget.for_one_job()) else { return Vec::new() };
         let (last, last_row) = self.bands.iter().copied().max_by_key(|(band, _)| band.to).unwrap_or((first, first_row));
         let whole =
             |end: Option<Number>, open: i64| end.map_or(open, |end| end.whole("").unwrap_or(end.as_f64() as i64));
@@ -201,8 +191,8 @@ impl Checker<'_> {
 /// The part of `gap` that the dice can land in.
 fn narrowed(gap: Band, possible: Option<&[i64]>) -> Option<Band> {
     let Some(possible) = possible else { return Some(gap) };
-    let inside = &possible
-        [possible.partition_point(|&total| total < gap.from)..possible.partition_point(|&total| total <= gap.to)];
+    let from = possible.partition_point(|&total| total < gap.from);
+    let inside = &possible[from..possible.partition_point(|&total| total <= gap.to)];
     Some(Band { from: *inside.first()?, to: *inside.last()? })
 }
 

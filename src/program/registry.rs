@@ -3,13 +3,9 @@
 use std::sync::Arc;
 
 use foldhash::fast::FixedState;
-use indexmap::IndexMap;
 use rpds::HashTrieMap;
 
 use super::id::{Id, IdMap};
-
-/// Hashing with a fixed key asks the platform for no entropy.
-pub type Map<K, V> = IndexMap<K, V, FixedState>;
 
 /// What a thing is known by from one load to the next.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::definition::Setting;
-use super::{Company, Item, Module, Origin, PROMPT_KEY, Program, Space, Stat, VariableId};
+use super::{Company, Item, Module, Origin, PROMPT_KEY, Program, Prompt, Space, Stat, VariableId};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
-use crate::source::{FileId, Source};
+use crate::source::Source;
 use crate::syntax::ast::Name;
 
 pub struct Scope<'a> {
@@ -30,26 +30,19 @@ const USER_TIERS: usize = 4;
 impl<'a> Scope<'a> {
     pub fn of_file(program: &'a Program, module: &'a Module) -> Scope<'a> {
         if module.origin == Origin::Prompt {
-            return Scope::of_prompt(program, &|_| true);
+            return Scope::of_prompt(program, Prompt { is_set: &|_| true, ..Prompt::BARE });
         }
         let used = module.uses.iter().filter_map(|&file| program.module(file)).collect();
         Scope { program, tiers: vec![vec![module], used], is_set: None, company: &(), wanted: RefCell::default() }
     }
 
-    pub fn of_prompt(program: &'a Program, is_set: &'a dyn Fn(VariableId) -> bool) -> Scope<'a> {
-        let modules = |files: Vec<FileId>| files.into_iter().filter_map(|file| program.module(file)).collect();
-        let from = |origin| {
-            program.modules.values().map(|module| &**module).filter(|module| module.origin == origin).collect()
-        };
+    pub fn of_prompt(program: &'a Program, Prompt { is_set, company, .. }: Prompt<'a>) -> Scope<'a> {
+        let from = |origin| program.modules.values().map(Arc::as_ref).filter(|it| it.origin == origin).collect();
         let (typed, roots): (Vec<&Module>, Vec<&Module>) = (from(Origin::Prompt), program.root_modules());
-        let used = modules(typed.iter().chain(&roots).flat_map(|module| module.uses.iter().copied()).collect());
+        let used = typed.iter().chain(&roots).flat_map(|module| &module.uses).filter_map(|&file| program.module(file));
+        let used = used.collect();
         let tiers = vec![typed, roots, used, from(Origin::User), from(Origin::Installed), from(Origin::Bundled)];
-        Scope { program, tiers, is_set: Some(is_set), company: &(), wanted: RefCell::default() }
-    }
-
-    /// This scope, with the campaign's creatures in sight.
-    pub fn with_company(self, company: &'a dyn Company) -> Scope<'a> {
-        Scope { company, ..self }
+        Scope { program, tiers, is_set: Some(is_set), company, wanted: RefCell::default() }
     }
 
     pub fn is_prompt(&self) -> bool {
@@ -85,8 +78,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn is_bundled(&self, item: Item) -> bool {
-        let module = self.program.about(item).and_then(|about| self.program.module(about.span.file));
-        module.is_some_and(|module| module.origin == Origin::Bundled)
+        self.program.module_of(item).is_some_and(|module| module.origin == Origin::Bundled)
     }
 
     /// The table or procedure that a command of just this name runs. A bundled procedure gives way to a variable.
@@ -144,7 +136,7 @@ impl<'a> Scope<'a> {
         }
         let mut found = found.into_iter();
         let Some((module, item)) = found.next() else { return Ok(None) };
-        let gives_way = |module: &Module| self.is_prompt() && self.program.remembered.contains_key(&module.key);
+        let gives_way = |module: &Module| self.is_prompt() && self.program.remembered.contains(&module.key);
         match found.find(|(module, other)| *other != item && !gives_way(module)) {
             Some((other, _)) => Err(self.clash(key, [module, other]).at(place.span)),
             None => Ok(Some(item)),

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::definition::RowForm;
 use super::tree::{Expr, Text, Weighting};
 use crate::source::{Source, Span};
 use crate::syntax::key::Band;
@@ -21,6 +20,16 @@ pub struct Table {
     pub keeps_state: bool,
     /// Whether a `let` in one cell is in sight of another, so that no cell can be worked out alone.
     pub shares_locals: bool,
+}
+
+/// What all the results of one table share.
+#[derive(Debug, Default, PartialEq)]
+pub struct RowForm {
+    pub table: Arc<str>,
+    /// Folded. The heading over the keys, if there is one, comes last.
+    pub columns: Arc<[String]>,
+    /// As they were written, without the one over the keys.
+    pub headings: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,10 +95,7 @@ impl Numbered {
 
 impl Table {
     pub fn numbered(&self) -> Option<&Numbered> {
-        match &self.draw {
-            Draw::Numbered(numbered) => Some(numbered),
-            _ => None,
-        }
+        if let Draw::Numbered(numbered) = &self.draw { Some(numbered) } else { None }
     }
 
     #[inline]
@@ -115,9 +121,8 @@ impl Table {
     pub fn key(&self, row: usize) -> String {
         let extent = self.extent(row);
         let Some(Numbered { bands, .. }) = self.numbered() else { return extent.to_string() };
-        let within = bands[bands.partition_point(|(band, _)| band.from < extent.from)..]
-            .iter()
-            .take_while(|(band, _)| band.to <= extent.to);
+        let first = bands.partition_point(|(band, _)| band.from < extent.from);
+        let within = bands[first..].iter().take_while(|(band, _)| band.to <= extent.to);
         within.filter(|(_, own)| *own as usize == row).map(|(band, _)| band.to_string()).collect::<Vec<_>>().join(", ")
     }
 

@@ -130,6 +130,11 @@ pub struct Field {
     pub of_creature: Option<Trait>,
 }
 
+impl Field {
+    /// Those that no file declares.
+    pub const UNDECLARED: [&str; 3] = ["name", "roll", "text"];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trait {
     Stat(StatId),
@@ -381,10 +386,13 @@ pub enum Access<P, F> {
 }
 
 impl Place {
+    /// Whose stat it starts from, if it does.
+    pub fn owner(&self) -> Option<&Expr> {
+        if let Root::Stat(who, _) | Root::Base(who, _) = &self.root { Some(who) } else { None }
+    }
+
     pub fn positions(&self) -> impl Iterator<Item = &Expr> {
-        self.path
-            .iter()
-            .filter_map(|access| if let Access::Position(position) = access { Some(position) } else { None })
+        self.path.iter().filter_map(|step| if let Access::Position(position) = step { Some(position) } else { None })
     }
 
     /// The stats that it may change.

@@ -32,26 +32,27 @@ impl<'t> Node<'t> {
         found
     }
 
+    pub fn expr(self) -> Option<&'t ExprKind> {
+        if let Node::Expr(expr) = self { Some(&expr.kind) } else { None }
+    }
+
+    pub fn statement(self) -> Option<&'t StatementKind> {
+        if let Node::Statement(statement) = self { Some(&statement.kind) } else { None }
+    }
+
     /// The call, if this is one.
     pub fn call(self) -> Option<&'t Call> {
-        match self {
-            Node::Expr(Expr { kind: ExprKind::Call(call) | ExprKind::Rows(call), .. }) => Some(call),
-            _ => None,
-        }
+        if let ExprKind::Call(call) | ExprKind::Rows(call) = self.expr()? { Some(call) } else { None }
     }
 
     /// Whether it has an effect outside the table or procedure that it is in.
     pub fn acts(self) -> bool {
         use StatementKind as K;
-        match self {
-            Node::Statement(Statement { kind: K::Assign(place, ..), .. }) => {
-                !matches!(place.root, Root::Local(_)) || place.stats().next().is_some()
-            }
-            Node::Statement(Statement { kind, .. }) => {
-                !matches!(kind, K::Show(_) | K::Run(_) | K::Return(_) | K::If(..) | K::For(..) | K::While(..))
-            }
-            Node::Expr(Expr { kind: ExprKind::Builtin(builtin, _), .. }) => builtin.purity != Purity::Pure,
-            Node::Expr(Expr { kind, .. }) => matches!(kind, ExprKind::ShuffleDeck(_) | ExprKind::NewCreature(..)),
+        match (self.statement(), self.expr()) {
+            (Some(K::Assign(place, ..)), _) => !matches!(place.root, Root::Local(_)) || place.stats().next().is_some(),
+            (Some(K::Show(_) | K::Run(_) | K::Return(_) | K::If(..) | K::For(..) | K::While(..)), _) => false,
+            (_, Some(ExprKind::Builtin(builtin, _))) => builtin.purity != Purity::Pure,
+            (Some(_), _) | (_, Some(ExprKind::ShuffleDeck(_) | ExprKind::NewCreature(..))) => true,
             _ => false,
         }
     }
@@ -115,10 +116,7 @@ fn inside_statement<'t>(statement: &'t Statement, visit: Visit<'_, 't>) {
     let amount = |dose: &'t Dose| &dose.amount;
     match &statement.kind {
         K::Show(expr) | K::Run(expr) => exprs([expr], visit),
-        K::Assign(place, _, value) => {
-            let owner = if let Root::Stat(owner, _) | Root::Base(owner, _) = &place.root { Some(owner) } else { None };
-            exprs(owner.into_iter().chain(place.positions()).chain([value]), visit);
-        }
+        K::Assign(place, _, value) => exprs(place.owner().into_iter().chain(place.positions()).chain([value]), visit),
         K::Return(value) => exprs(value, visit),
         K::If(branches, otherwise) => {
             exprs(branches.iter().map(|(condition, _)| condition), visit);
@@ -157,14 +155,8 @@ fn inside_expr<'t>(expr: &'t Expr, visit: Visit<'_, 't>) {
         K::Arithmetic(_, left, right) | K::Compare(_, left, right) => exprs([&**left, right], visit),
         K::Either { condition, then, otherwise } => exprs([&**condition, then, otherwise], visit),
         K::Call(call) | K::Rows(call) => {
-            exprs(call.through.as_deref(), visit);
-            exprs(
-                call.arguments
-                    .iter()
-                    .map(|(_, value)| value)
-                    .chain(call.filter.as_deref().into_iter().flat_map(filtering)),
-                visit,
-            );
+            exprs(call.through.as_deref().into_iter().chain(call.arguments.iter().map(|(_, value)| value)), visit);
+            exprs(call.filter.as_deref().into_iter().flat_map(filtering), visit);
         }
         K::Filter(list, filter) => exprs([&**list].into_iter().chain(filtering(filter)), visit),
         K::NewCreature(name, stats) => exprs([&**name].into_iter().chain(stats.iter().map(|(_, value)| value)), visit),

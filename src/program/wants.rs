@@ -2,9 +2,9 @@
 
 use super::builtin::Sort;
 use super::definition::{Callable, Holds};
-use super::tree::{Expr, ExprKind, Given, Role, Root, Slot, Statement, StatementKind};
+use super::tree::{Expr, ExprKind, Given, Role, Slot, StatementKind};
 use super::walk::Node;
-use super::{CallableId, Map, Program};
+use super::{CallableId, Program};
 
 /// How many calls deep a parameter is followed.
 const DEPTH: usize = 3;
@@ -36,45 +36,35 @@ impl Program {
             }
             (role, _) => role.names_a_creature(),
         };
-        code.contains(&|node| match node {
-            Node::Statement(Statement { kind, .. }) => match kind {
-                StatementKind::Apply(apply) => apply.to.as_ref().is_some_and(is_it),
-                StatementKind::Remove(_, from) => from.as_ref().is_some_and(is_it),
-                StatementKind::Assign(place, ..) => {
-                    matches!(&place.root, Root::Stat(who, _) | Root::Base(who, _) if is_it(who))
-                }
-                StatementKind::For(each, items, _) => {
-                    depth > 0 && is_it(items) && self.uses_as_creature(node, *each, depth - 1)
-                }
-                _ => false,
-            },
-            Node::Expr(Expr { kind, .. }) => match kind {
-                ExprKind::Field(owner, field) => field.of_creature.is_some() && is_it(owner),
-                ExprKind::Base(who, _) | ExprKind::TimeLeft(who, _) => is_it(who),
-                ExprKind::Builtin(builtin, given) => builtin.is("dismiss") && given.iter().any(is_it),
-                ExprKind::Call(call) => {
-                    call.arguments.iter().any(|(role, value)| is_it(value) && is_passed_on(call.callee, *role))
-                }
-                _ => false,
-            },
+        let in_statement = |node: Node| match node.statement() {
+            Some(StatementKind::Apply(apply)) => apply.to.as_ref().is_some_and(is_it),
+            Some(StatementKind::Remove(_, from)) => from.as_ref().is_some_and(is_it),
+            Some(StatementKind::Assign(place, ..)) => place.owner().is_some_and(is_it),
+            Some(StatementKind::For(each, items, _)) => {
+                depth > 0 && is_it(items) && self.uses_as_creature(node, *each, depth - 1)
+            }
             _ => false,
+        };
+        code.contains(&|node| match node.expr() {
+            Some(ExprKind::Field(owner, field)) => field.of_creature.is_some() && is_it(owner),
+            Some(ExprKind::Base(who, _) | ExprKind::TimeLeft(who, _)) => is_it(who),
+            Some(ExprKind::Builtin(builtin, given)) => builtin.is("dismiss") && given.iter().any(is_it),
+            Some(ExprKind::Call(call)) => {
+                call.arguments.iter().any(|(role, value)| is_it(value) && is_passed_on(call.callee, *role))
+            }
+            _ => in_statement(node),
         })
     }
 
     /// Whether it matters who `self` or `target` is, to this or to anything that it calls as the same creature.
     pub(super) fn has_actors(&self, start: CallableId) -> bool {
-        let (mut reached, mut done, mut found) = (Map::from_iter([(start, ())]), 0, false);
-        while let Some(callable) = reached.get_index(done).and_then(|(&id, ())| self.callables.get(id)) {
-            Node::Callable(callable).walk(&mut |node| match node {
-                Node::Expr(Expr { kind: ExprKind::Given(Given::Actor | Given::Target), .. }) => found = true,
-                Node::Statement(Statement { kind: StatementKind::Apply(apply), .. }) => found |= apply.to.is_none(),
-                Node::Statement(Statement { kind: StatementKind::Remove(_, from), .. }) => found |= from.is_none(),
-                _ => reached
-                    .extend(node.call().filter(|call| call.argument(Role::By).is_none()).map(|call| (call.callee, ()))),
-            });
-            done += 1;
-        }
-        found
+        let names_one = |node: Node| match node.statement() {
+            Some(StatementKind::Apply(apply)) => apply.to.is_none(),
+            Some(StatementKind::Remove(_, from)) => from.is_none(),
+            _ => matches!(node.expr(), Some(ExprKind::Given(Given::Actor | Given::Target))),
+        };
+        let reached = self.called_from(start, |call| call.argument(Role::By).is_none());
+        reached.iter().filter_map(|&id| self.callables.get(id)).any(|code| Node::Callable(code).contains(&names_one))
     }
 }
 

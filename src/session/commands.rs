@@ -53,7 +53,7 @@ impl Session {
         let (paths, mut game) = (storage.files_at(typed)?, self.game.clone());
         game.load(paths.clone())?;
         let keys: Vec<Arc<str>> = paths.iter().filter_map(|path| game.key_of(path)).collect();
-        Arc::make_mut(&mut game.program).remembered.retain(|key, ()| !keys.contains(key));
+        Arc::make_mut(&mut game.program).remembered.retain(|key| !keys.contains(key));
         let shown = keys.iter().filter_map(|key| game.program.modules.get(key)).flat_map(|file| game.shown_in(file));
         let callables = shown.filter_map(|declared| declared.callable);
         let (procedures, tables): (Vec<_>, Vec<_>) = callables.partition(|callable| callable.is_procedure());

@@ -54,7 +54,7 @@ impl Name {
     /// What stands before and after the dot at `dot`.
     pub fn split_at(&self, dot: usize) -> (Name, Name) {
         let (before, after) = (&self.text[..dot], &self.text[dot + 1..]);
-        let (end, start) = (self.span.start + before.len() as u32, self.span.end - after.len() as u32);
+        let (end, start) = (self.span.start + before.len() as u32, self.span.end.saturating_sub(after.len() as u32));
         let part = |text: &str, span| Name { text: text.to_owned(), span };
         (part(before, Span { end, ..self.span }), part(after, Span { start, ..self.span }))
     }

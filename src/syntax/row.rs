@@ -48,10 +48,8 @@ impl<'a> Stretch<'a> {
     /// Cuts it at all its bars but the first `kept_whole`.
     pub fn split(self, kept_whole: usize) -> impl Iterator<Item = Stretch<'a>> {
         let whole = self.clone();
-        let bars = self
-            .nodes
-            .clone()
-            .filter(move |node| node.rule() == Rule::bar && whole.offset_of(*node) < whole.text.len());
+        let is_bar = move |node: &SyntaxNode| node.rule() == Rule::bar && whole.offset_of(*node) < whole.text.len();
+        let bars = self.nodes.clone().filter(is_bar);
         let (mut bars, mut rest) = (bars.skip(kept_whole), Some(self));
         std::iter::from_fn(move || {
             let cell = rest.take()?;

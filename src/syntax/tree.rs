@@ -153,6 +153,10 @@ impl Rule {
         matches!(self, R::broken_head | R::broken_effect_line | R::broken_statement | R::broken_end | R::broken_part)
     }
 
+    pub fn is_declaration(self) -> bool {
+        matches!(self, Rule::table | Rule::procedure | Rule::effect | Rule::text_block | Rule::setting)
+    }
+
     /// Whether it runs to an `end`, unless it is an `if` on one line.
     pub fn is_block(self) -> bool {
         use Rule as R;

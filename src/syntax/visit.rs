@@ -38,14 +38,8 @@ impl Node {
             K::Either { condition, then, otherwise } => [&**condition, then, otherwise].into_iter().for_each(visit),
             K::Mention(mention) => {
                 let arguments = mention.arguments.iter().map(|argument| &argument.value);
-                mention
-                    .count
-                    .iter()
-                    .chain(&mention.pattern)
-                    .chain(arguments)
-                    .chain(&mention.bonus)
-                    .chain(&mention.condition)
-                    .for_each(visit);
+                let head = mention.count.iter().chain(&mention.pattern);
+                head.chain(arguments).chain(&mention.bonus).chain(&mention.condition).for_each(visit);
             }
             K::If { branches, otherwise } => {
                 let branches = branches.iter().flat_map(|(condition, body)| std::iter::once(condition).chain(body));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::value::BYTES_PER_ITEM;
 use super::{Active, Creature, List, Value, World};
-use crate::program::Map;
+use crate::program::Set;
 
 /// Roughly what a creature, an effect, a stat or a variable takes, besides its contents.
 const BYTES_PER_PART: usize = 64;
@@ -24,22 +24,21 @@ impl World {
 
     /// Whether any variable or stat holds a table as a value.
     pub fn holds_a_table(&self) -> bool {
-        fn holds(value: &Value, seen: &mut Map<usize, ()>) -> bool {
+        fn holds(value: &Value, seen: &mut Set<usize>) -> bool {
             let items = match value {
                 Value::List(list) => list.items(),
                 Value::Rolled(rolled) => rolled.cells.items(),
                 other => return matches!(other, Value::Table(..)),
             };
-            value.address().is_some_and(|address| seen.insert(address, ()).is_none())
-                && items.iter().any(|item| holds(item, seen))
+            value.address().is_some_and(|address| seen.insert(address)) && items.iter().any(|item| holds(item, seen))
         }
-        let (stats, mut seen) = (self.creatures.iter().flat_map(|creature| creature.stats.values()), Map::default());
+        let (stats, mut seen) = (self.creatures.iter().flat_map(|creature| creature.stats.values()), Set::default());
         stats.chain(self.variables.values()).any(|value| holds(value, &mut seen))
     }
 
     /// Roughly the memory that it takes.
     pub fn bytes(&self) -> usize {
-        let mut seen = Map::default();
+        let mut seen = Set::default();
         let stats = self.creatures.iter().flat_map(|creature| creature.stats.values());
         let values = stats.chain(self.variables.values()).map(|value| unseen_bytes(value, &mut seen));
         let names = self.creatures.iter().map(|creature| creature.name.len());
@@ -60,11 +59,11 @@ impl Value {
     }
 }
 
-fn unseen_bytes(value: &Value, seen: &mut Map<usize, ()>) -> usize {
+fn unseen_bytes(value: &Value, seen: &mut Set<usize>) -> usize {
     let Some(address) = value.address().filter(|_| value.bytes() >= SMALLEST_COUNTED_ONCE) else {
         return value.bytes();
     };
-    if seen.insert(address, ()).is_some() {
+    if !seen.insert(address) {
         return 0;
     }
     let mut of_items =

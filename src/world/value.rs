@@ -9,8 +9,8 @@ use crate::duration::Duration;
 use crate::limits;
 use crate::number::Number;
 use crate::program::CallableId;
-use crate::program::definition::RowForm;
 use crate::program::joining::{self, Piece};
+use crate::program::table::RowForm;
 
 /// What a list's item counts for towards the limit on one value, besides its contents.
 pub const BYTES_PER_ITEM: usize = 16;

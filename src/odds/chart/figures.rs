@@ -45,13 +45,6 @@ pub fn rounded(value: f64) -> String {
     if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
 }
 
-pub fn with_commas(count: u64) -> String {
-    match count {
-        ..1000 => count.to_string(),
-        _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::{fraction, percent, rounded};

@@ -9,9 +9,10 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 
 use super::answer::{Method, Odds, Possibility};
+use crate::eval::commas;
 use crate::number::Number;
 pub use figures::{denominator, percent};
-use figures::{fraction, rounded, with_commas};
+use figures::{fraction, rounded};
 
 const LONGEST_LABEL: usize = 24;
 
@@ -129,7 +130,8 @@ fn other_lines(subjects: &[&Odds], room: usize) -> Vec<Draft> {
             Reverse(draft.chances.map(|chance| chance.unwrap_or(0.0).to_bits()).into_iter().max())
         });
         let rare = words.split_off(room.saturating_sub(1));
-        let mut others = Draft { label: format!("({} others)", with_commas(rare.len() as u64)), ..Draft::default() };
+        let mut others =
+            Draft { label: format!("({} others)", commas(Number::Whole(rare.len() as i64))), ..Draft::default() };
         for (subject, chance) in rare.iter().flat_map(|draft| draft.chances.into_iter().enumerate()) {
             chance.into_iter().for_each(|chance| others.add(subject, chance));
         }
@@ -213,7 +215,7 @@ fn method(method: Method) -> String {
         Method::Bounded { left_out } => format!("Exact but for an endless tail, whose chance is {left_out:.1e}."),
         Method::Sampled { rolls } => format!(
             "Sampled from {} rolls: each chance is within {} points, 19 times in 20.",
-            with_commas(rolls),
+            commas(Number::Whole(rolls as i64)),
             rounded(method.error() * 100.0)
         ),
     }

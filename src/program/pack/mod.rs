@@ -7,10 +7,8 @@ mod credits;
 mod names;
 mod text;
 
-use std::sync::Arc;
-
 use super::resolve::notes::{Naming, Notes, Reference};
-use super::{Item, Map, Memory, Module, Origin, Program, Request};
+use super::{Item, Map, Memory, Module, Origin, Program, Request, reachable};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::limits;
@@ -54,26 +52,22 @@ impl Program {
                 Err(changed) => mistake = changed.or(mistake),
             }
         }
-        let mistake = mistake.into_iter().fold(
-            Diagnostic::new("These files cannot be joined without changing what a name in them means."),
-            |mistake, span| mistake.label(span, "here or just before"),
-        );
+        let unjoined = Diagnostic::new("These files cannot be joined without changing what a name in them means.");
+        let mistake = mistake.into_iter().fold(unjoined, |mistake, span| mistake.label(span, "here or just before"));
         Err(self.error(vec![mistake.help("Give it a name that none of the other files has.")], None))
     }
 }
 
 impl<'a> Pack<'a> {
     fn gather(program: &'a Program, root: &'a Module) -> Pack<'a> {
-        let mut reached: Map<FileId, &Module> = Map::from_iter([(root.id(), root)]);
-        let (mut parts, mut bundled) = (Vec::new(), Vec::new());
-        while let Some((_, &module)) = reached.get_index(parts.len() + bundled.len()) {
-            if module.origin == Origin::Bundled && !parts.is_empty() {
-                bundled.push(module);
-                continue;
-            }
-            reached.extend(module.uses.iter().filter_map(|&file| Some((file, program.module(file)?))));
-            parts.push(Part { module, notes: program.notes(module) });
-        }
+        let is_joined = |module: &&Module| module.origin != Origin::Bundled || module.id() == root.id();
+        let reached = reachable([root.id()], |file, reached| {
+            reached.extend(program.module(file).filter(is_joined).iter().flat_map(|module| &module.uses));
+        });
+        let (joined, bundled): (Vec<_>, _) =
+            reached.iter().filter_map(|&file| program.module(file)).partition(is_joined);
+        let mut parts: Vec<Part> =
+            joined.into_iter().map(|module| Part { module, notes: program.notes(module) }).collect();
         // The user's own files shadow installed ones, in names and in the defaults of stats.
         parts.get_mut(1..).unwrap_or_default().sort_by_key(|part| part.module.origin);
         let mut kept = Map::default();
@@ -97,10 +91,8 @@ impl<'a> Pack<'a> {
 
     /// Loads `text`, and holds each name in it against the original. Gives the first place that differs, if known.
     fn verify(&self, text: &str, names: &Names) -> Result<(), Option<Span>> {
-        let mut files = Memory::default();
-        files.insert(PACKED, text);
-        let (packed, mistakes) =
-            Program::new(Arc::new(files), self.program.builtins).attempt(&[Request::Path(PACKED.to_owned())]);
+        let empty = Program::new(Memory::of([(PACKED, text)]), self.program.builtins);
+        let (packed, mistakes) = empty.attempt(&[Request::Path(PACKED.to_owned())]);
         let notes = packed.notes(packed.module(FileId(0)).ok_or(None)?);
         // A column may come into sight of a stat of its name, which changes nothing. `Names` renames no such stat.
         let is_sure = |reference: &&Reference| reference.naming != Naming::Shared;

@@ -5,10 +5,8 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
 use crate::program::resolve::notes::{Naming, Reference};
 use crate::program::tree::Given;
-use crate::program::{Item, Map, Program, Space};
+use crate::program::{Item, Map, Program, Set, Space};
 use crate::source::Span;
-
-type Set<T> = indexmap::IndexSet<T, foldhash::fast::FixedState>;
 
 /// What to rename besides the names that two files declare. Each is tried only if the one before changed a meaning.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +54,7 @@ impl Names {
         let built_in =
             pack.program.builtins.iter().map(|builtin| builtin.name()).chain(Given::NAMED.map(|(name, _)| name));
         let others =
-            survey.locals.iter().chain(pack.program.columns.keys()).cloned().chain(built_in.map(str::to_owned));
+            survey.locals.iter().chain(pack.program.columns.iter()).cloned().chain(built_in.map(str::to_owned));
         let mut names = Names { taken: declared.chain(bundled).chain(others).collect(), ..Names::default() };
         let mut claimed: Map<&(Space, String), Item> = Map::default();
         for (index, part) in pack.parts.iter().enumerate() {
@@ -75,28 +73,30 @@ impl Names {
                     || (index > 0 && !matches!(item, Item::Stat(_)) && installed_as.is_some_and(is_in_library))
                     || bundled.is_some_and(|&bundled| bundled != item)
                     || (caution >= needed && bundled.is_none() && survey.is_risky(pack, key, item));
-                if must_move { names.rename(item, name, part) } else { _ = claimed.insert(key, item) }
+                if must_move {
+                    let prefix = names.fresh_prefix(name, part);
+                    names.prefixes.insert(item, prefix);
+                } else {
+                    claimed.insert(key, item);
+                }
             }
         }
         if let Some(first) = pack.parts.first() {
             names.for_first_table = names.fresh_prefix("roll", first) + "roll";
         }
         for &item in &survey.bundled_values {
-            let Some(about) = pack.program.about(item) else { continue };
-            let module = pack.program.module(about.span.file);
-            let shadowed = module.filter(|_| claimed.contains_key(&(Space::Value, fold(&about.name))));
+            let is_shadowed = claimed.contains_key(&(Space::Value, fold(pack.program.name(item))));
+            let shadowed = pack.program.module_of(item).filter(|_| is_shadowed);
             names.qualifiers.extend(shadowed.map(|module| (item, format!("{}.", module.alias))));
         }
         pack.parts.iter().flat_map(|part| pack.references(part)).try_for_each(|used| names.allow(pack, used))?;
         let has_lost_its_name = |&(item, _): &(Item, Span)| {
-            let name = pack.program.about(item).map(|about| (Space::Value, fold(&about.name)));
-            names.prefixes.contains_key(&item)
-                || name.and_then(|name| claimed.get(&name)).is_some_and(|other| *other != item)
+            let claimant = claimed.get(&(Space::Value, fold(pack.program.name(item))));
+            names.prefixes.contains_key(&item) || claimant.is_some_and(|other| *other != item)
         };
-        if let Some((item, span)) =
-            pack.parts.iter().flat_map(|part| part.notes.computed.iter().copied()).find(has_lost_its_name)
-        {
-            let name = pack.program.about(item).map_or("", |about| &about.name);
+        let mut computed = pack.parts.iter().flat_map(|part| part.notes.computed.iter().copied());
+        if let Some((item, span)) = computed.find(has_lost_its_name) {
+            let name = pack.program.name(item);
             let message = format!("`{name}` is in two files, and this finds one of them by its name.");
             return Err(Diagnostic::new(message).at(span).help("Rename the other."));
         }
@@ -120,16 +120,7 @@ impl Names {
         let words: String = part.module.alias.split(|mark: char| !mark.is_alphanumeric()).collect::<Vec<_>>().join("_");
         let stem = fold(&if words.starts_with(char::is_alphabetic) { words } else { format!("file_{words}") });
         let mut prefixes = (1..).map(|count| if count == 1 { format!("{stem}_") } else { format!("{stem}{count}_") });
-        let is_free = |prefix: &String| {
-            let whole = format!("{prefix}{name}");
-            self.taken.insert(whole)
-        };
-        prefixes.find(is_free).unwrap_or_default()
-    }
-
-    fn rename(&mut self, item: Item, name: &str, part: &Part) {
-        let prefix = self.fresh_prefix(name, part);
-        self.prefixes.insert(item, prefix);
+        prefixes.find(|prefix| self.taken.insert(format!("{prefix}{name}"))).unwrap_or_default()
     }
 
     fn allow(&self, pack: &Pack, reference: &Reference) -> Fallible<()> {
@@ -155,9 +146,7 @@ impl Survey {
                 match (pack.kept.contains_key(&item), qualifier.range().is_empty(), naming) {
                     (true, false, _) => _ = survey.qualified.insert(item),
                     (false, true, Naming::Free) => survey.bundled_values.push(item),
-                    (false, true, _) => {
-                        survey.bundled_traits.extend(pack.program.about(item).map(|about| (fold(&about.name), item)))
-                    }
+                    (false, true, _) => _ = survey.bundled_traits.insert(fold(pack.program.name(item)), item),
                     _ => {}
                 }
             }
@@ -167,7 +156,7 @@ impl Survey {
 
     /// Whether a name could be read as something else, once it is in sight of all the files and has lost its `file.`.
     fn is_risky(&self, pack: &Pack, (space, name): &(Space, String), item: Item) -> bool {
-        let is_a_field = || pack.program.columns.contains_key(name) || pack.program.find_stat(name).is_some();
+        let is_a_field = || pack.program.columns.contains(name) || pack.program.find_stat(name).is_some();
         let is_a_file = || pack.bundled.iter().any(|module| module.alias == *name);
         match space {
             Space::Value => {
@@ -183,5 +172,5 @@ fn has_variable(part: &Part, name: &str) -> bool {
 }
 
 fn is_built_in(program: &Program, folded: &str) -> bool {
-    program.builtin(folded).is_some() || Given::named(folded).is_some()
+    program.builtin(folded).is_some() || Given::named(folded).or(Given::yielding(folded)).is_some()
 }

@@ -10,6 +10,11 @@ use crate::program::definition::{CallableKind, Holds};
 use crate::program::tree::{Expr, ExprKind};
 use crate::syntax::ast::{Argument, Name, NodeKind};
 
+fn may_hold_a_table(kind: &ExprKind) -> bool {
+    use ExprKind as K;
+    matches!(kind, K::Local(_) | K::Variable(_) | K::Field(..) | K::Index(..) | K::Table(_))
+}
+
 impl Resolver<'_> {
     pub(super) fn builtin(
         &mut self,
@@ -41,28 +46,18 @@ impl Resolver<'_> {
             },
             Form::Rows => match self.expression(first) {
                 Expr { kind: ExprKind::Call(call), .. } => {
-                    call.through
-                        .is_none()
-                        .then(|| self.require_table(call.callee, "`rows`", first.span))
-                        .transpose()?;
+                    if call.through.is_none() {
+                        self.require_table(call.callee, "`rows`", first.span)?;
+                    }
                     ExprKind::Rows(call)
                 }
-                held @ Expr {
-                    kind:
-                        ExprKind::Local(_)
-                        | ExprKind::Variable(_)
-                        | ExprKind::Field(..)
-                        | ExprKind::Index(..)
-                        | ExprKind::Table(_),
-                    ..
-                } => ExprKind::Rows(Arc::new(self.call_through(held, &[])?)),
+                held if may_hold_a_table(&held.kind) => ExprKind::Rows(Arc::new(self.call_through(held, &[])?)),
                 _ => return Err(misuse("`rows` needs the name of a table.".to_owned())),
             },
             Form::Remaining => {
                 let deck = self.expression(first);
-                ExprKind::Remaining(
-                    self.deck(&deck).ok_or_else(|| misuse("`remaining` needs the name of a deck.".to_owned()))?,
-                )
+                let no_deck = || misuse("`remaining` needs the name of a deck.".to_owned());
+                ExprKind::Remaining(self.deck(&deck).ok_or_else(no_deck)?)
             }
             Form::Creature => {
                 if let NodeKind::Name(name) = &first.kind
@@ -107,8 +102,7 @@ impl Resolver<'_> {
                 ExprKind::ShuffleDeck(deck)
             }
             (Form::OfList, [Expr { kind: ExprKind::Call(call), span, .. }])
-                if call.arguments.is_empty()
-                    && self.callable(call.callee).is_ok_and(|callee| !callee.is_procedure()) =>
+                if call.arguments.is_empty() && self.program.is_table(call.callee) =>
             {
                 return Err(Diagnostic::new("This is a table, not a list or a deck.")
                     .at(*span)

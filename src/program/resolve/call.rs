@@ -6,10 +6,10 @@ use ecow::EcoString;
 
 use super::notes::Naming;
 use super::{Resolver, Within};
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::name::{self, fold};
 use crate::program::definition::{Callable, Holds};
-use crate::program::tree::{Call, Expr, ExprKind, Field, Given, Role};
+use crate::program::tree::{Call, Expr, ExprKind, Role};
 use crate::program::walk::Node;
 use crate::program::{CallableId, Item, Space};
 use crate::source::Span;
@@ -47,9 +47,8 @@ impl<'a> Resolver<'a> {
             (_, Some(function)) => self.builtin(function, name, arguments),
             (_, None) => {
                 file.iter().try_for_each(|file| self.no_such_member(file, name))?;
-                Err(self
-                    .holds_a_value(name)
-                    .map_or_else(|| self.unknown_value(name), |mistake| mistake.help("Take out the parentheses.")))
+                let held = self.holds_a_value(name).map(|mistake| mistake.help("Take out the parentheses."));
+                Err(held.unwrap_or_else(|| self.unknown_value(name)))
             }
         }
     }
@@ -81,32 +80,25 @@ impl<'a> Resolver<'a> {
             call.arguments.extend(mention.unique.then_some((Role::Unique, Expr::new(ExprKind::Truth(true), span))));
         }
         let mut call = if call.through.is_some() { call } else { self.call(call, title, &mention.arguments)? };
-        if let Some(bonus) = &mention.bonus {
-            let bonus = self.expression(bonus);
-            call.arguments.push((Role::Plus, bonus));
-        }
+        call.arguments.extend(mention.bonus.as_ref().map(|bonus| (Role::Plus, self.expression(bonus))));
         self.check_roles(&call, title)?;
         if let Some(condition) = &mention.condition {
             self.require_table(call.callee, "`where`", condition.span)?;
             call.filter = Some(Box::new(self.table_filter(call.callee, condition)?));
         }
         let Some(column) = column.or_else(|| mention.column.clone()) else { return Ok(ExprKind::Call(Arc::new(call))) };
-        if call.through.is_some() {
-            return Ok(ExprKind::Field(
-                Box::new(Expr::new(ExprKind::Call(Arc::new(call)), span)),
-                Box::new(self.field(&column)?),
-            ));
+        let is_cell = call.through.is_none() && {
+            let (callee, folded) = (self.callable(call.callee)?, fold(&column.text));
+            !callee.is_procedure()
+                && (!matches!(&*folded, "roll" | "text") || callee.signature.columns.contains(&folded))
+        };
+        if is_cell {
+            call.column = Some(self.column(call.callee, &column)?);
+            return Ok(ExprKind::Call(Arc::new(call)));
         }
-        let callee = self.callable(call.callee)?;
-        let folded = fold(&column.text);
-        let is_own_field = matches!(&*folded, "roll" | "text") && !callee.signature.columns.contains(&folded);
-        if is_own_field || callee.is_procedure() {
-            let field = Field { name: folded, ..self.field(&column)? };
-            self.note_field(&column, &field, false);
-            return Ok(ExprKind::Field(Box::new(Expr::new(ExprKind::Call(Arc::new(call)), span)), Box::new(field)));
-        }
-        call.column = Some(self.column(call.callee, &column)?);
-        Ok(ExprKind::Call(Arc::new(call)))
+        let field = self.field(&column)?;
+        self.note_field(&column, &field, false);
+        Ok(ExprKind::Field(Box::new(Expr::new(ExprKind::Call(Arc::new(call)), span)), Box::new(field)))
     }
 
     /// `mistake`, unless the square brackets that it is about hold a statement.
@@ -138,9 +130,8 @@ impl<'a> Resolver<'a> {
         let Some(dot) = title.text.rfind('.') else { return Err(self.unknown_title(title)) };
         let (table, column) = title.split_at(dot);
         self.no_such_member(&table, &column)?;
-        Err(self
-            .holds_a_value(&table)
-            .map_or_else(|| self.unknown_title(&table), |mistake| self.in_braces(mistake, title)))
+        let held = self.holds_a_value(&table).map(|mistake| self.in_braces(mistake, title));
+        Err(held.unwrap_or_else(|| self.unknown_title(&table)))
     }
 
     /// Reads `Name`, `file.Name`, `Name.column` or `file.Name.column`.
@@ -196,11 +187,7 @@ impl<'a> Resolver<'a> {
 
     /// The mistake, if a name that is being called is a local or a variable.
     fn holds_a_value(&self, name: &Name) -> Option<Diagnostic> {
-        let folded = fold(&name.text);
-        let is_value = self.local(&folded).is_some()
-            || Given::named(&folded).is_some()
-            || matches!(self.value_named(name), Ok(Some(Item::Variable(_))));
-        is_value.then(|| {
+        self.is_value(name).then(|| {
             Diagnostic::new(format!("`{}` holds a value. It is not a table or a procedure.", name.text)).at(name.span)
         })
     }
@@ -217,10 +204,7 @@ impl<'a> Resolver<'a> {
                 ..Call::new(table)
             }));
         }
-        Ok(match self.scope.find_where(Space::Value, name, Item::is_callable)? {
-            Some(Item::Callable(id)) => Some(Call::new(id)),
-            _ => None,
-        })
+        Ok(self.scope.find_where(Space::Value, name, Item::is_callable)?.and_then(Item::callable).map(Call::new))
     }
 
     fn note_call(&self, call: &Call, file: Option<&Name>, name: &Name) {
@@ -231,10 +215,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn in_named_file(&self, file: &Name, name: &str) -> Fallible<Option<Call>> {
-        Ok(match self.scope.find_in(file, Space::Value, name)? {
-            Some(Item::Callable(id)) => Some(Call::new(id)),
-            _ => None,
-        })
+        Ok(self.scope.find_in(file, Space::Value, name)?.and_then(Item::callable).map(Call::new))
     }
 
     pub(super) fn callable(&self, id: CallableId) -> Fallible<&'a Callable> {
@@ -248,11 +229,8 @@ impl<'a> Resolver<'a> {
         }
         let callee = self.callable(id)?;
         if callee.is_procedure() {
-            return Err(Diagnostic::new(format!(
-                "{what} works on tables, and `{}` is a procedure.",
-                callee.about.name
-            ))
-            .at(span));
+            let message = format!("{what} works on tables, and `{}` is a procedure.", callee.about.name);
+            return Err(Diagnostic::new(message).at(span));
         }
         Ok(())
     }
@@ -266,13 +244,11 @@ impl<'a> Resolver<'a> {
             if !self.shows_mistakes() {
                 return mistake;
             }
-            let help = match columns.is_empty() {
-                true => {
-                    "To name its columns, give it a first row of headings, and a line of dashes under that.".to_owned()
-                }
-                false => format!("Its columns are: {}.", columns.join(", ")),
-            };
-            mistake.help(help).or_meant(&name.text, columns.iter().map(String::as_str))
+            let listed = format!("Its columns are: {}.", columns.join(", "));
+            let to_name = "To name its columns, give it a first row of headings, and a line of dashes under that.";
+            mistake
+                .help(if columns.is_empty() { to_name } else { &listed })
+                .or_meant(&name.text, columns.iter().map(String::as_str))
         })
     }
 
@@ -310,16 +286,10 @@ impl<'a> Resolver<'a> {
             call.arguments.push((Role::Parameter(slot), Expr::new(ExprKind::List(pairs), name.span)));
         }
         self.prefer_own_defaults(&mut call, name.span)?;
-        let is_missing =
-            |&slot: &usize| parameters[slot].default.is_none() && call.argument(Role::Parameter(slot)).is_none();
-        if let Some(slot) = (0..parameters.len()).find(is_missing) {
-            let message = format!("`{}` needs a value for `{}`.", callee.about.name, parameters[slot].name);
-            return Err(Diagnostic::new(message).at(name.span).help(usage(callee)));
-        }
+        callee.check_none_missing(&call).at(name.span)?;
         self.check_roles(&call, name)?;
         call.is_typed = self.within == Within::Prompt && call.arguments.iter().any(|(role, _)| role.names_a_creature());
-        let may_ask_who =
-            |node: Node| node.call().is_some() || matches!(node, Node::Expr(Expr { kind: ExprKind::Given(_), .. }));
+        let may_ask_who = |node: Node| node.call().is_some() || matches!(node.expr(), Some(ExprKind::Given(_)));
         let others = || call.arguments.iter().filter(|(role, _)| !role.names_a_creature());
         if call.is_typed && others().any(|(_, value)| Node::Expr(value).contains(&may_ask_who)) {
             call.arguments.sort_by_key(|(role, _)| !role.names_a_creature());
@@ -388,7 +358,7 @@ fn role_of(callee: &Callable, position: usize, argument: &Argument) -> Fallible<
     let Some(name) = &argument.name else {
         let help = match parameters.is_empty() && !callee.is_procedure() {
             true => "Say what it is for: `roll: 7` is what your dice showed, `on: 7` looks a row up, `plus: 2` adds to the roll, and `count: 3` rolls three times.".to_owned(),
-            false => usage(callee),
+            false => callee.how_it_goes(),
         };
         let too_many = || {
             Diagnostic::new(format!("This is one value more than `{own_name}` takes."))
@@ -403,11 +373,7 @@ fn role_of(callee: &Callable, position: usize, argument: &Argument) -> Fallible<
         let names = parameters.iter().map(|parameter| parameter.name.as_str()).chain(Role::NAMED.map(|(name, _)| name));
         Diagnostic::new(format!("`{own_name}` takes nothing called `{}`.", name.text))
             .at(name.span)
-            .help(usage(callee))
+            .help(callee.how_it_goes())
             .or_meant(&name.text, names)
     })
-}
-
-pub fn usage(callee: &Callable) -> String {
-    format!("It goes like this: `{}`.", callee.usage())
 }

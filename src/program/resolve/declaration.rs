@@ -6,14 +6,12 @@ use super::{Local, Resolver, Within};
 use crate::diagnostic::Diagnostic;
 use crate::number::Unary;
 use crate::program::declare::Declared;
-use crate::program::definition::{
-    About, Body, Callable, Effect, Holds, Parameter, RowForm, Setting, Signature, Test, Tick,
-};
+use crate::program::definition::{About, Body, Callable, Effect, Holds, Parameter, Setting, Signature, Test, Tick};
 use crate::program::scope::Scope;
-use crate::program::table::{Cell, Draw, Row, Table};
+use crate::program::table::{Cell, Draw, Row, RowForm, Table};
 use crate::program::tree::{AMOUNT, Expr, ExprKind, Framed, Part};
 use crate::program::{CallableId, EffectId, Item, Program, StatId, Variable, VariableId, numbering};
-use crate::source::{FileId, Source};
+use crate::source::FileId;
 use crate::syntax::ast::{self, Declaration, DeclarationKind, Node, Trigger};
 
 pub(super) enum Resolved {
@@ -39,7 +37,7 @@ impl Program {
             let mut resolver =
                 Resolver { forgives_names: incomplete.contains(&file), ..Resolver::new(&scope, &module.source) };
             let resolved: Vec<Resolved> = (declared.into_iter())
-                .filter_map(|(declaration, item)| resolver.declaration(declaration, item, &module.source))
+                .filter_map(|(declaration, item)| resolver.declaration(declaration, item))
                 .collect();
             mistakes.append(&mut resolver.mistakes);
             wanted.append(&mut scope.wanted.take());
@@ -60,49 +58,30 @@ impl Program {
 }
 
 impl Resolver<'_> {
-    pub(super) fn declaration(
-        &mut self,
-        declaration: Declaration,
-        item: Option<Item>,
-        source: &Arc<Source>,
-    ) -> Option<Resolved> {
+    pub(super) fn declaration(&mut self, declaration: Declaration, item: Option<Item>) -> Option<Resolved> {
         let (about, has_hidden_line) = (About::of(&declaration), declaration.has_hidden_line());
         Some(match (item, declaration.kind) {
-            (Some(Item::Callable(id)), DeclarationKind::Table(mut table)) => {
+            (Some(Item::Callable(id)), kind) => {
                 let signature = self.program.callables.get(id)?.signature.clone();
-                let defaults = self.parameters(table.parameters.take(), &signature);
-                let table = self.table(id, table, &about, &signature, source);
-                let body = Body::Table(table);
-                Resolved::Callable(id, Box::new(Callable { about, signature, defaults, slots: self.next_slot, body }))
-            }
-            (Some(Item::Callable(id)), DeclarationKind::Text { parameters, body }) => {
-                let signature = self.program.callables.get(id)?.signature.clone();
-                let defaults = self.parameters(parameters, &signature);
-                self.within = Within::Row(id);
-                let cells = vec![self.forgiving(signature.is_broken, |resolver| resolver.cell(&body))];
-                let form =
-                    Arc::new(RowForm { table: about.name.clone(), columns: Arc::default(), headings: Vec::new() });
-                let (rows, keeps_state) = (vec![Row { span: body.span, first_cell: 0 }], self.next_slot > 0);
-                let table = Table {
-                    source: source.clone(),
-                    draw: Draw::Even,
-                    form,
-                    rows,
-                    cells,
-                    keeps_state,
-                    shares_locals: false,
+                // Where parameters could not be read, the names in the body cannot be judged.
+                let before = self.forgives_names;
+                self.forgives_names |= signature.is_broken;
+                let (defaults, body) = match kind {
+                    DeclarationKind::Table(mut table) => {
+                        let defaults = self.parameters(table.parameters.take(), &signature);
+                        (defaults, Body::Table(self.table(id, table, &about, &signature)))
+                    }
+                    DeclarationKind::Text { parameters, body } => {
+                        (self.parameters(parameters, &signature), Body::Table(self.one_row(id, &body, &about)))
+                    }
+                    DeclarationKind::Procedure { parameters, body } => {
+                        let defaults = self.parameters(parameters, &signature);
+                        self.within = Within::Procedure;
+                        (defaults, Body::Procedure(self.block(&body[usize::from(has_hidden_line)..])))
+                    }
+                    _ => (Vec::new(), Body::Procedure(Vec::new())),
                 };
-                Resolved::Callable(
-                    id,
-                    Box::new(Callable { about, signature, defaults, slots: self.next_slot, body: Body::Table(table) }),
-                )
-            }
-            (Some(Item::Callable(id)), DeclarationKind::Procedure { parameters, body }) => {
-                let signature = self.program.callables.get(id)?.signature.clone();
-                let defaults = self.parameters(parameters, &signature);
-                self.within = Within::Procedure;
-                let code = &body[usize::from(has_hidden_line)..];
-                let body = Body::Procedure(self.forgiving(signature.is_broken, |resolver| resolver.block(code)));
+                self.forgives_names = before;
                 Resolved::Callable(id, Box::new(Callable { about, signature, defaults, slots: self.next_slot, body }))
             }
             (Some(Item::Variable(id)), DeclarationKind::Variable { start, .. }) => {
@@ -121,15 +100,6 @@ impl Resolver<'_> {
             }
             _ => return None,
         })
-    }
-
-    /// Where parameters could not be read, the names in the body cannot be judged.
-    fn forgiving<T>(&mut self, is_broken: bool, work: impl FnOnce(&mut Self) -> T) -> T {
-        let before = self.forgives_names;
-        self.forgives_names |= is_broken;
-        let result = work(self);
-        self.forgives_names = before;
-        result
     }
 
     /// Starts a frame with the parameters in it, and gives their defaults. Each can see those before it.
@@ -179,14 +149,16 @@ impl Resolver<'_> {
         Effect { slots: self.next_slot, ..effect }
     }
 
-    fn table(
-        &mut self,
-        id: CallableId,
-        table: ast::Table,
-        about: &About,
-        signature: &Signature,
-        source: &Arc<Source>,
-    ) -> Table {
+    /// A `text` is a table of one row.
+    fn one_row(&mut self, id: CallableId, text: &Node, about: &About) -> Table {
+        self.within = Within::Row(id);
+        let (rows, cells) = (vec![Row { span: text.span, first_cell: 0 }], vec![self.cell(text)]);
+        let form = Arc::new(RowForm { table: about.name.clone(), ..RowForm::default() });
+        let (source, keeps_state) = (self.source.clone(), self.next_slot > 0);
+        Table { source, draw: Draw::Even, form, rows, cells, keeps_state, shares_locals: false }
+    }
+
+    fn table(&mut self, id: CallableId, table: ast::Table, about: &About, signature: &Signature) -> Table {
         let (name, is_broken) = (about.name_span, signature.is_broken);
         let draw = if !table.rows.is_numbered || is_broken {
             let written = table.weights.iter().map(|(row, weight)| (*row, weight));
@@ -197,11 +169,11 @@ impl Resolver<'_> {
             Draw::Numbered(numbering::number(&table.rows, roll, name, &self.budget, &mut self.mistakes))
         };
         self.within = Within::Row(id);
-        let (rows, cells, shares_locals) = self.forgiving(is_broken, |resolver| resolver.rows(&table.rows));
+        let (rows, cells, shares_locals) = self.rows(&table.rows);
         let headings = table.columns.into_iter().map(|column| column.text).collect();
         let form = Arc::new(RowForm { table: about.name.clone(), columns: signature.columns.clone(), headings });
         let keeps_state = table.is_deck || self.next_slot > 0;
-        Table { source: source.clone(), draw, form, rows, cells, keeps_state, shares_locals }
+        Table { source: self.source.clone(), draw, form, rows, cells, keeps_state, shares_locals }
     }
 
     /// A `let` lasts to the end of its row, and every row uses the same slots again. Tells whether any reaches another cell.

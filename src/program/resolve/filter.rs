@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::name::fold;
 use crate::program::definition::Holds;
 use crate::program::tree::{Expr, ExprKind, Field, Filter, Slot, Tested};
-use crate::program::{CallableId, Item, Map};
+use crate::program::{CallableId, Map, Set};
 use crate::syntax::ast::{Name, Node, NodeKind};
 
 /// What a condition calls the row or item that it is testing.
@@ -17,7 +17,7 @@ const IT: &str = "it";
 /// A `where` whose condition is being resolved.
 pub struct Open {
     /// The names that differ from row to row.
-    varying: Map<String, ()>,
+    varying: Set<String>,
     fixed: Vec<(Slot, Expr)>,
 }
 
@@ -77,8 +77,7 @@ impl Resolver<'_> {
         read_of_it(condition, columns, &mut fields);
         for name in &names {
             let folded = fold(&name.text);
-            let is_variable = matches!(self.value_named(name), Ok(Some(Item::Variable(_))));
-            let other = self.local(&folded).map(|_| "local").or(is_variable.then_some("variable"));
+            let other = self.local(&folded).map(|_| "local").or(self.is_variable(name).then_some("variable"));
             match (field(self, name)?, other) {
                 (Some(_), Some(other)) if !says_it => {
                     let help = format!("Rename the {other}, or write `it.{folded}` wherever you mean the column.");
@@ -91,9 +90,8 @@ impl Resolver<'_> {
                 _ => {}
             }
         }
-        let varying = fields.keys().cloned().chain(says_it.then(|| IT.to_owned())).map(|name| (name, ())).collect();
-        let open = Open { varying, fixed: Vec::new() };
-        let outer = self.filter.replace(open);
+        let varying = fields.keys().cloned().chain(says_it.then(|| IT.to_owned())).collect();
+        let outer = self.filter.replace(Open { varying, fixed: Vec::new() });
         let (bound, condition) = self.scoped(|resolver| {
             let bound =
                 fields.into_iter().map(|(name, field)| (resolver.new_local(&name, Holds::Value), field)).collect();
@@ -112,8 +110,7 @@ impl Resolver<'_> {
     /// In a condition, sets aside a part that is the same for every row, and gives the local that will hold it.
     pub(super) fn fixed_part(&mut self, node: &Node) -> Option<Expr> {
         let varying = &self.filter.as_ref()?.varying;
-        if node.contains(&|node| matches!(&node.kind, NodeKind::Name(name) if varying.contains_key(&fold(&name.text))))
-        {
+        if node.contains(&|node| matches!(&node.kind, NodeKind::Name(name) if varying.contains(&fold(&name.text)))) {
             return None;
         }
         let mut open = self.filter.take()?;

@@ -8,7 +8,7 @@ use crate::limits;
 use crate::name::fold;
 use crate::program::definition::Holds;
 use crate::program::tree::{Call, Computed, Expr, ExprKind, Role};
-use crate::program::{CallableId, Item, Map, Space};
+use crate::program::{CallableId, Item, Map, Set, Space};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Mention, Name, Node, NodeKind};
 
@@ -45,20 +45,13 @@ impl Resolver<'_> {
     /// A table that cannot be rolled as the mention asks does not fit, unless none can.
     fn rolls_fitting(&mut self, shape: &str, mention: &Mention, span: Span) -> Fallible<Map<String, Expr>> {
         const WORK_PER_ROLL: usize = 40;
-        let column = shape
-            .rsplit_once('.')
-            .filter(|(_, column)| !column.contains(WILD))
-            .map_or("", |(table, _)| &shape[table.len()..]);
+        let column = shape.rfind('.').map(|dot| &shape[dot..]).filter(|column| !column.contains(WILD)).unwrap_or("");
         let names = self.scope.names(Space::Value, Item::is_callable);
         self.patterns.work += names.len();
-        let titles: Map<String, ()> = names
-            .into_iter()
-            .map(|name| fold(name) + column)
-            .filter(|title| fits(shape, title))
-            .map(|title| (title, ()))
-            .collect();
+        let titles = names.into_iter().map(|name| fold(name) + column);
+        let titles: Set<String> = titles.filter(|title| fits(shape, title)).collect();
         let (mut rolls, mut first_mistakes, first_slot) = (Map::default(), None, self.next_slot);
-        for text in titles.into_keys() {
+        for text in titles {
             self.patterns.work += WORK_PER_ROLL;
             if self.patterns.work > limits::COMPUTED_ROLLS * WORK_PER_ROLL {
                 return Err(limits::too_many_computed());
@@ -97,10 +90,7 @@ impl Resolver<'_> {
 
     /// `value`, with a table that it would roll left as a table.
     pub(super) fn unrolled_table(&self, value: Expr) -> Expr {
-        let kind = match (
-            value.bare_call().filter(|&id| self.program.callables.get(id).is_some_and(|callee| !callee.is_procedure())),
-            value.kind,
-        ) {
+        let kind = match (value.bare_call().filter(|&id| self.program.is_table(id)), value.kind) {
             (Some(id), _) => ExprKind::Table(id),
             (_, ExprKind::Either { condition, then, otherwise }) => {
                 let [then, otherwise] = [then, otherwise].map(|branch| Box::new(self.unrolled_table(*branch)));

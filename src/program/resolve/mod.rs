@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use super::scope::Scope;
 use super::tree::{Block, Call, Expr, ExprKind, Framed, Slot, Statement, StatementKind};
-use super::{CallableId, Map, Program, VariableId};
+use super::{CallableId, Map, Program, Set, VariableId};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits::{self, SharedBudget};
 use crate::name::fold;
@@ -46,7 +46,7 @@ pub struct Resolver<'a> {
     patterns: indirect::Patterns,
     filter: Option<filter::Open>,
     /// The variables that this command has made so far.
-    made: Map<VariableId, ()>,
+    made: Set<VariableId>,
     /// The calls that the rows of this table have made by a name alone, as it was written.
     shared_calls: Map<&'a str, Arc<Call>>,
     /// For working out what the dice of tables can come to.
@@ -83,7 +83,7 @@ impl<'a> Resolver<'a> {
             next_slot: 0,
             patterns: Default::default(),
             filter: None,
-            made: Map::default(),
+            made: Set::default(),
             shared_calls: Map::default(),
             budget: SharedBudget::default(),
             notes: None,
@@ -91,10 +91,8 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn command(mut self, code: &[Node], keeps_lets: bool) -> Result<Framed<Block>, Vec<Diagnostic>> {
-        let code = code
-            .iter()
-            .map(|node| if keeps_lets { self.lasting_statement(node) } else { self.statement(node) })
-            .collect();
+        let resolve = if keeps_lets { Resolver::lasting_statement } else { Resolver::statement };
+        let code = code.iter().map(|node| resolve(&mut self, node)).collect();
         if self.mistakes.is_empty() { Ok(Framed { code, slots: self.next_slot }) } else { Err(self.mistakes) }
     }
 

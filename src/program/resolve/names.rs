@@ -11,9 +11,6 @@ use crate::program::tree::{Call, Expr, ExprKind, Field, Filter, Given, Role, Tes
 use crate::program::{Called, EffectId, Item, Space, StatId};
 use crate::syntax::ast::{Name, Node, NodeKind};
 
-/// The fields that no file declares.
-pub const OWN_FIELDS: [&str; 3] = ["name", "roll", "text"];
-
 /// The stat that leaves a creature out of a plural.
 const IS_DOWN: &str = "is_down";
 
@@ -60,13 +57,22 @@ impl Resolver<'_> {
 
     /// Whether `name` is no local, built-in value, variable, table or procedure.
     pub(super) fn is_undeclared(&self, name: &Name) -> bool {
+        !self.is_value(name) && matches!(self.value_named(name), Ok(None))
+    }
+
+    pub(super) fn is_variable(&self, name: &Name) -> bool {
+        matches!(self.value_named(name), Ok(Some(Item::Variable(_))))
+    }
+
+    /// Whether `name` is a local, a built-in value or a variable.
+    pub(super) fn is_value(&self, name: &Name) -> bool {
         let folded = fold(&name.text);
-        self.local(&folded).is_none() && matches!(self.value_named(name), Ok(None)) && Given::named(&folded).is_none()
+        self.local(&folded).is_some() || Given::named(&folded).is_some() || self.is_variable(name)
     }
 
     /// The variable, table or procedure that a name means, counting those that this command makes.
     pub(super) fn value_named(&self, name: &Name) -> Fallible<Option<Item>> {
-        match self.scope.prompt_variable(&fold(&name.text)).filter(|id| self.made.contains_key(id)) {
+        match self.scope.prompt_variable(&fold(&name.text)).filter(|id| self.made.contains(id)) {
             Some(id) => Ok(Some(Item::Variable(id))),
             None => self.scope.find(Space::Value, name),
         }
@@ -75,15 +81,9 @@ impl Resolver<'_> {
     /// What `owner.name` means, if `owner` is the name of a file.
     pub(super) fn in_file(&self, owner: &Node, name: &Name) -> Fallible<Option<Item>> {
         let NodeKind::Name(file) = &owner.kind else { return Ok(None) };
-        let folded = fold(&file.text);
-        let is_a_value = || {
-            self.local(&folded).is_some()
-                || Given::named(&folded).is_some()
-                || matches!(self.value_named(file), Ok(Some(Item::Variable(_))))
-        };
         match self.scope.find_in(file, Space::Value, &name.text) {
             Ok(None) => Ok(None),
-            _ if is_a_value() => Ok(None),
+            _ if self.is_value(file) => Ok(None),
             found => Ok(found?.inspect(|item| self.note(*item, Some(file), name, Naming::Free))),
         }
     }
@@ -136,8 +136,7 @@ impl Resolver<'_> {
     }
 
     fn is_one_row(&self, call: &Call) -> bool {
-        let is_table = self.program.callables.get(call.callee).is_some_and(|callee| !callee.is_procedure());
-        is_table && call.argument(Role::Count).is_none()
+        self.program.is_table(call.callee) && call.argument(Role::Count).is_none()
     }
 
     pub(super) fn field(&self, name: &Name) -> Fallible<Field> {
@@ -152,8 +151,8 @@ impl Resolver<'_> {
     /// Whether any creature or result could have it.
     pub(super) fn is_field(&self, field: &Field) -> bool {
         field.of_creature.is_some()
-            || OWN_FIELDS.contains(&&*field.name)
-            || self.program.columns.contains_key(&field.name)
+            || Field::UNDECLARED.contains(&&*field.name)
+            || self.program.columns.contains(&field.name)
     }
 
     pub(super) fn stat(&self, name: &Name) -> Fallible<StatId> {
@@ -201,7 +200,7 @@ impl Resolver<'_> {
         }
         let mut names = self.scope.names(space, fits);
         if noun.ends_with("column") {
-            names.extend(self.program.columns.keys().map(String::as_str).chain(OWN_FIELDS));
+            names.extend(self.program.columns.iter().map(String::as_str).chain(Field::UNDECLARED));
         }
         let declare = match noun {
             "effect" => format!("Declare it, with `effect {}` and then `end`.", name.text),

@@ -25,29 +25,25 @@ impl Resolver<'_> {
 
     /// A statement at a prompt where a `let` lasts for the lines that follow.
     pub(super) fn lasting_statement(&mut self, node: &Node) -> Statement {
-        let NodeKind::Let(name, value) = &node.kind else { return self.statement(node) };
-        let Some(id) =
-            self.scope.prompt_variable(&fold(&name.text)).filter(|_| Given::named(&fold(&name.text)).is_none())
-        else {
-            return self.statement(node);
-        };
-        let value = self.expression(value);
-        self.made.insert(id, ());
-        Statement { kind: StatementKind::Assign(whole(Root::Variable(id)), None, value), span: node.span }
+        if let NodeKind::Let(name, value) = &node.kind
+            && Given::named(&fold(&name.text)).is_none()
+            && let Some(id) = self.scope.prompt_variable(&fold(&name.text))
+        {
+            return Statement { kind: self.first_assignment(id, value), span: node.span };
+        }
+        self.statement(node)
     }
 
     fn statement_kind(&mut self, node: &Node) -> Fallible<StatementKind> {
         Ok(match &node.kind {
             NodeKind::Let(name, value) => {
                 let value = self.expression(value);
-                let slot = self.new_local(
-                    &name.text,
-                    match value.kind {
-                        ExprKind::Unrolled(_) => Holds::Dice,
-                        ExprKind::Table(_) => Holds::Table,
-                        _ => Holds::Value,
-                    },
-                );
+                let holds = match value.kind {
+                    ExprKind::Unrolled(_) => Holds::Dice,
+                    ExprKind::Table(_) => Holds::Table,
+                    _ => Holds::Value,
+                };
+                let slot = self.new_local(&name.text, holds);
                 // A creature joins the campaign whether or not its name is used.
                 let is_new_creature = matches!(value.kind, ExprKind::NewCreature(..));
                 if is_new_creature {

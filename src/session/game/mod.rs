@@ -74,9 +74,11 @@ impl Game {
     /// # Errors
     /// Every mistake in any of them.
     pub fn with_files(seed: u64, files: &[(&str, &str)]) -> Result<Game, Error> {
-        let mut memory = Memory::default();
-        files.iter().for_each(|(name, text)| memory.insert(name, text));
-        Game::loading(Arc::new(memory), files.iter().map(|(name, _)| (*name).to_owned()).collect(), seed)
+        Game::loading(
+            Memory::of(files.iter().copied()),
+            files.iter().map(|(name, _)| (*name).to_owned()).collect(),
+            seed,
+        )
     }
 
     #[doc(hidden)]

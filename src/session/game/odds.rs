@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::error::Error;
 use crate::eval::Inputs;
 use crate::number::Number;
-use crate::odds::{Odds, Question, Watch};
+use crate::odds::{self, Odds, Watch};
 use crate::program::tree::{Expr, ExprKind, Role, Root, Statement, StatementKind};
 use crate::program::walk::Node;
 use crate::program::{Command, Prompt};
@@ -80,9 +80,8 @@ impl Game {
         };
         let (before, measured) = of.as_ref().map_or((None, &command.body), |of| (Some(&command.body), &of.body));
         let (program, world) = (&*game.program, &game.world);
-        let question =
-            Question { subject, inputs: Inputs { program, world, before, measured, answers: inquiry.answers } };
-        question.answer(&game.random, &mut watch).map_err(|mistake| {
+        let inputs = Inputs { program, world, before, measured, answers: inquiry.answers };
+        odds::find(&subject, inputs, &game.random, &mut watch).map_err(|mistake| {
             let is_in_of = mistake.span().is_some_and(|span| span.file == FileId::FOLLOW_UP);
             program.error(vec![mistake], Some(&of.as_ref().filter(|_| is_in_of).unwrap_or(&command).source))
         })
@@ -90,11 +89,8 @@ impl Game {
 
     /// Gives the command's roll the argument `on: total`.
     fn aim(&self, command: &mut Command, total: i64) -> Fallible<()> {
-        if let [
-            Statement {
-                kind: StatementKind::Show(Expr { kind: ExprKind::Call(call), span, is_bare_call, .. }), ..
-            },
-        ] = &mut command.body.code[..]
+        if let [Statement { kind: StatementKind::Show(only), .. }] = &mut command.body.code[..]
+            && let Expr { kind: ExprKind::Call(call), span, is_bare_call, .. } = only
             && let Some(call) = Arc::get_mut(call)
             && self.program.table(call.callee).is_some()
             && !call.arguments.iter().any(|(role, _)| role.replaces_the_dice() || *role == Role::Count)
@@ -113,7 +109,7 @@ impl Game {
         let mut made = Vec::new();
         for statement in &command.body.code {
             Node::Statement(statement).walk(&mut |node| {
-                if let Node::Statement(Statement { kind: StatementKind::Assign(place, ..), .. }) = node
+                if let Some(StatementKind::Assign(place, ..)) = node.statement()
                     && let Root::Variable(id) = place.root
                 {
                     made.push(id);

@@ -60,7 +60,7 @@ impl Game {
         if self.program.modules.len() > known {
             let program = Arc::make_mut(&mut self.program);
             let new = program.modules.values().skip(known).filter(|module| module.origin == Origin::User);
-            program.remembered.extend(new.map(|module| (module.key.clone(), ())));
+            program.remembered.extend(new.map(|module| module.key.clone()));
         }
         troubles.extend(self.take_up_declarations());
         troubles

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::diagnostic::{Diagnostic, Fallible, Kind};
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::dice::{Dice, Die, shows_nought_for_top};
 use crate::name::fold;
 use crate::number::Arithmetic;
@@ -35,14 +35,8 @@ pub fn edits(tree: &Tree, file: &File) -> Fallible<(Vec<Edit>, Vec<Diagnostic>)>
     for declaration in &file.declarations {
         let DeclarationKind::Table(table) = &declaration.kind else { continue };
         let Some(roll) = Roll::of(table).filter(|_| table.rows.is_numbered) else { continue };
-        let keys = table.rows.keys().collect();
-        let keys = Keys {
-            source: &tree.source,
-            table,
-            keys,
-            roll,
-            is_modified: modified.contains(&fold(&declaration.name.text)),
-        };
+        let is_modified = modified.contains(&fold(&declaration.name.text));
+        let keys = Keys { source: &tree.source, table, keys: table.rows.keys().collect(), roll, is_modified };
         let before = edits.len();
         warnings.extend(keys.refit(&mut edits));
         if edits.len() > before {
@@ -141,19 +135,14 @@ impl Keys<'_> {
         let (dice, totals) = (self.source.slice(roll.span), width(wanted));
         let message = format!("`{dice}` has {totals} totals, and the rows of this table take up {count}.");
         let help = "Widen or narrow a row, or change the dice. Then renumber it again.";
-        Some(Diagnostic::of_kind(Kind::Warning, message).at(roll.span).help(help))
+        Some(Diagnostic::warning(message).at(roll.span).help(help))
     }
 
     /// Fails if a line that starts with a number looks more like the rest of the row above: "You meet", "2 ogres".
     fn check_for_words(&self) -> Fallible<()> {
         let rows = &self.table.rows;
-        let column = |span: Span| {
-            self.source.text[..span.start as usize]
-                .bytes()
-                .rev()
-                .take_while(|byte| !matches!(byte, b'\n' | b'\r'))
-                .count()
-        };
+        let column =
+            |span: Span| self.source.text[..span.start as usize].rsplit(['\n', '\r']).next().map_or(0, str::len);
         let words = |line: Option<Line<'_>>| line.map(|line| line.words.text.to_owned()).unwrap_or_default();
         for (row, [(above, above_span), (key, span)]) in self.keys.array_windows().enumerate() {
             let (opening, unfinished) = (words(rows.lines(row).next()), words(rows.lines(row).last()));
@@ -167,11 +156,9 @@ impl Keys<'_> {
             let has_no_stop = !self.source.slice(*span).ends_with(['.', ')', ':']);
             if has_no_stop && (is_indented || reads_on) && (!is_in_turn || next_is_same) {
                 let number = self.source.slice(*span);
-                return Err(Diagnostic::new(format!("`{number}` could be a key, or part of the row above."))
-                    .at(*span)
-                    .help(format!(
-                        "If it is part of that row, join the two lines. If it is a key, write `{number}.`"
-                    )));
+                let message = format!("`{number}` could be a key, or part of the row above.");
+                let help = format!("If it is part of that row, join the two lines. If it is a key, write `{number}.`");
+                return Err(Diagnostic::new(message).at(*span).help(help));
             }
         }
         Ok(())

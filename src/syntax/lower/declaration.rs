@@ -23,20 +23,12 @@ impl Lowering {
             match node.rule() {
                 Rule::credit => self.credit(node, &mut file.credits),
                 Rule::use_line => {
-                    let name = node.children().next().filter(|name| !name.rule().is_broken());
-                    let used = |name: SyntaxNode| Use {
-                        name: name.name(),
-                        is_path: name.rule() == Rule::quoted,
-                        span: node.span(),
-                    };
-                    file.uses.extend(name.map(used));
+                    let Some(name) = node.children().next().filter(|name| !name.rule().is_broken()) else { continue };
+                    file.uses.push(Use { name: name.name(), is_path: name.rule() == Rule::quoted, span: node.span() });
                 }
-                Rule::table | Rule::procedure | Rule::effect | Rule::text_block | Rule::setting => {
-                    file.declarations.extend(self.declaration(
-                        tree,
-                        node,
-                        help(above, above.len() == node.range().start),
-                    ));
+                rule if rule.is_declaration() => {
+                    let help = help(above, above.len() == node.range().start);
+                    file.declarations.extend(self.declaration(tree, node, help));
                 }
                 Rule::stray => {}
                 _ => file.statements.push(self.statement(node)),
@@ -116,9 +108,8 @@ impl Lowering {
                 Rule::hidden => effect.is_hidden = true,
                 Rule::handler => {
                     let trigger = self.trigger(parts.required());
-                    effect
-                        .handlers
-                        .push((self.attempt(trigger).unwrap_or(Trigger::Ended), self.block(parts.required())));
+                    let trigger = self.attempt(trigger).unwrap_or(Trigger::Ended);
+                    effect.handlers.push((trigger, self.block(parts.required())));
                 }
                 _ => {}
             }

@@ -38,15 +38,18 @@ impl Lowering {
         let name = parts.required().text().to_ascii_lowercase();
         let is = comparison(&mut parts, node)?;
         let number = parts.next().map(|number| self.value(number));
+        let explode = |how, number: Option<Node>| Modifier::Explode(how, number.map(|number| Test(is, number)));
+        let or_one = |count: Option<Node>| count.unwrap_or_else(|| whole(1, node));
+        let mistake = |message: &str, help: String| Err(Diagnostic::new(message).at(span).help(help));
         Ok(match (name.as_str(), number) {
-            ("!", number) => Modifier::Explode(Explosion::Plain, number.map(|number| Test(is, number))),
-            ("!!", number) => Modifier::Explode(Explosion::Compound, number.map(|number| Test(is, number))),
-            ("!p", number) => Modifier::Explode(Explosion::Penetrate, number.map(|number| Test(is, number))),
-            ("!o", number) => Modifier::Explode(Explosion::Once, number.map(|number| Test(is, number))),
-            ("k" | "kh", count) => Modifier::Keep(End::Highest, count.unwrap_or_else(|| whole(1, node))),
-            ("kl", count) => Modifier::Keep(End::Lowest, count.unwrap_or_else(|| whole(1, node))),
-            ("dh", count) => Modifier::Drop(End::Highest, count.unwrap_or_else(|| whole(1, node))),
-            ("dl", count) => Modifier::Drop(End::Lowest, count.unwrap_or_else(|| whole(1, node))),
+            ("!", number) => explode(Explosion::Plain, number),
+            ("!!", number) => explode(Explosion::Compound, number),
+            ("!p", number) => explode(Explosion::Penetrate, number),
+            ("!o", number) => explode(Explosion::Once, number),
+            ("k" | "kh", count) => Modifier::Keep(End::Highest, or_one(count)),
+            ("kl", count) => Modifier::Keep(End::Lowest, or_one(count)),
+            ("dh", count) => Modifier::Drop(End::Highest, or_one(count)),
+            ("dl", count) => Modifier::Drop(End::Lowest, or_one(count)),
             ("ro", Some(number)) => Modifier::RerollOnce(Test(is, number)),
             ("rr", Some(number)) => Modifier::RerollAlways(Test(is, number)),
             ("cs", Some(number)) => match parts.next().map(SyntaxNode::children) {
@@ -59,24 +62,17 @@ impl Lowering {
             ("max", Some(number)) => Modifier::Max(number),
             ("r", number) => {
                 let test = if number.is_some() { &node.text()[1..] } else { "1" };
-                return Err(Diagnostic::new(
-                    "A bare `r` could mean two things, and dice rollers disagree about which.",
-                )
-                .at(span)
-                .help(format!("Write `ro{test}` to reroll once, or `rr{test}` to reroll until clear.")));
+                let help = format!("Write `ro{test}` to reroll once, or `rr{test}` to reroll until clear.");
+                return mistake("A bare `r` could mean two things, and dice rollers disagree about which.", help);
             }
             (failures, _) if failures.starts_with('f') => {
-                return Err(Diagnostic::new(
-                    "`f` takes failures away from a count, so it must come straight after `cs`.",
-                )
-                .at(span)
-                .help(format!("Say what succeeds first, as in `5d10cs>=7{failures}`.")));
+                let help = format!("Say what succeeds first, as in `5d10cs>=7{failures}`.");
+                return mistake("`f` takes failures away from a count, so it must come straight after `cs`.", help);
             }
             _ => {
                 let example = if name == "cs" { ">=5" } else { "2" };
-                return Err(Diagnostic::new(format!("`{name}` needs a number after it."))
-                    .at(span)
-                    .help(format!("Write it with no spaces, as in `4d6{name}{example}`.")));
+                let help = format!("Write it with no spaces, as in `4d6{name}{example}`.");
+                return mistake(&format!("`{name}` needs a number after it."), help);
             }
         })
     }

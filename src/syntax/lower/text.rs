@@ -120,11 +120,8 @@ impl Lowering {
     /// The lines of a `text` block, without the indentation that they share or the blank ones at either end.
     pub fn text_block(&mut self, block: SyntaxNode) -> Node {
         let (source, is_filled) = (&block.tree.source, |line: &SyntaxNode| !source::trim(line.text()).is_empty());
-        let mut lines: Vec<_> = block
-            .children()
-            .filter(|line| line.rule() == Rule::text_line)
-            .skip_while(|line| !is_filled(line))
-            .collect();
+        let lines = block.children().filter(|line| line.rule() == Rule::text_line);
+        let mut lines: Vec<_> = lines.skip_while(|line| !is_filled(line)).collect();
         while lines.pop_if(|line| !is_filled(line)).is_some() {}
         let indent = |line: &SyntaxNode| line.text().chars().take_while(|mark| source::is_blank(*mark)).count();
         let (shared, mut pieces) = (lines.iter().filter(|line| is_filled(line)).map(indent).min(), Pieces::new(source));
@@ -137,10 +134,8 @@ impl Lowering {
         }
         let Some((first, last)) = lines.first().zip(lines.last()) else {
             let mistake = Diagnostic::new("This text has no words.").help("Write them above the `end`.");
-            return self.built(
-                if block.child(Rule::end).is_some() { Err(mistake) } else { Ok(NodeKind::Broken) },
-                block.children().required().span(),
-            );
+            let kind = if block.child(Rule::end).is_some() { Err(mistake) } else { Ok(NodeKind::Broken) };
+            return self.built(kind, block.children().required().span());
         };
         self.node(NodeKind::Text(pieces.nodes), first.span().to(last.span()))
     }

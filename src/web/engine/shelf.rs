@@ -21,15 +21,14 @@ pub struct Shelf {
 
 impl Shelf {
     pub fn open(self) -> Result<Buttons, Error> {
-        let mut memory = Memory::default();
-        self.files.iter().for_each(|(name, text)| memory.insert(name, text));
+        let memory = Memory::of(self.files.iter().map(|(name, text)| (&**name, &**text)));
         let first = self.files.into_iter().take(1).map(|(name, _)| name).collect();
         Buttons::new(Game::loading(Arc::new(Carried { memory, library: self.library }), first, 0)?, self.names)
     }
 }
 
 struct Carried {
-    memory: Memory,
+    memory: Arc<Memory>,
     library: Vec<(String, String)>,
 }
 

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::damaged;
-use super::value::read_fraction;
+use super::{damaged, read_fraction};
 use crate::diagnostic::Fallible;
 use crate::dice::{Dice, Die, Formula, Modifier};
 use crate::limits;

@@ -15,9 +15,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::duration::Unit;
 pub use journal::{Entry, Page};
+use crate::number::{Arithmetic, Number};
 use value::SavedValue;
 
 /// By the key of a file, and then by name.
@@ -178,6 +179,15 @@ impl Saved {
             .chain(followed)
             .chain(self.tables.iter().map(|(file, _)| file))
     }
+}
+
+/// Reads `1/3`, or the decimal that version 1 wrote for it.
+fn read_fraction(text: &str) -> Fallible<Number> {
+    let number = || match text.split_once('/') {
+        Some((top, bottom)) => Arithmetic::Divide.apply(Number::parse(top)?, Number::parse(bottom)?).ok(),
+        None => Number::from_f64(text.parse().ok()?).ok(),
+    };
+    number().ok_or_else(|| damaged(format!("\"{text}\" is not a number")))
 }
 
 /// What is wrong with a campaign, as the end of a sentence.

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use super::value::{SavedResult, SavedValue, Tagged, read_fraction};
-use super::{Saved, SavedApplication, SavedCreature, SavedEffect, damaged, dice};
+use super::value::{SavedResult, SavedValue, Tagged};
+use super::{Saved, SavedApplication, SavedCreature, SavedEffect, damaged, dice, read_fraction};
 use crate::diagnostic::Fallible;
 use crate::duration::Moment;
 use crate::name::fold;
-use crate::program::definition::RowForm;
-use crate::program::{CallableId, Map, Program};
+use crate::program::table::RowForm;
+use crate::program::{CallableId, Map, Program, Set};
 use crate::world::deck::{Former, departed};
 use crate::world::{Active, Application, Creature, CreatureId, List, Rolled, Value, World};
 
 struct Restorer {
     /// The file's numbers for its creatures, in the world's order.
-    creatures: Map<u32, ()>,
+    creatures: Set<u32>,
     shared: Vec<Value>,
     tables: Vec<Value>,
 }
@@ -25,7 +25,7 @@ impl Saved {
         if self.version == 1 {
             self.follow_own_files(program);
         }
-        let creatures: Map<u32, ()> = self.creatures.iter().map(|creature| (creature.id, ())).collect();
+        let creatures: Set<u32> = self.creatures.iter().map(|creature| creature.id).collect();
         let is_stand_in = |id: &CreatureId| {
             self.creatures.get(id.0 as usize).is_some_and(|creature| creature.id == id.0 && !creature.dismissed)
         };
@@ -38,7 +38,7 @@ impl Saved {
         }
         let table = |(file, name): (Arc<str>, Arc<str>)| {
             let id = program.callables.intern(&file, fold(&name));
-            let missing = || Arc::new(RowForm { table: name, columns: Arc::default(), headings: Vec::new() });
+            let missing = || Arc::new(RowForm { table: name, ..RowForm::default() });
             Value::Table(id, program.table(id).map_or_else(missing, |table| table.form.clone()))
         };
         let mut restorer =
@@ -152,11 +152,8 @@ impl Restorer {
     }
 
     fn list(&self, items: Vec<SavedValue>) -> Fallible<List> {
-        let mut list = List::default();
-        for item in items {
-            list.push(self.value(item)?).map_err(|_| damaged("a list is past the limit for size or depth"))?;
-        }
-        Ok(list)
+        let items = items.into_iter().map(|item| self.value(item)).collect::<Fallible<Vec<_>>>()?;
+        List::new(items).map_err(|_| damaged("a list is past the limit for size or depth"))
     }
 
     fn result(&self, SavedResult { table, roll, text, columns, headings, cells }: SavedResult) -> Fallible<Rolled> {

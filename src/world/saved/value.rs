@@ -8,11 +8,9 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::damaged;
 use super::dice::Part;
-use crate::diagnostic::Fallible;
 use crate::duration::Duration;
-use crate::number::{Arithmetic, Number};
+use crate::number::Number;
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -69,16 +67,6 @@ impl From<Number> for SavedValue {
             Number::Fraction(fraction) => Tagged::Fraction(fraction.to_string()).into(),
         }
     }
-}
-
-/// Reads `1/3`, or the decimal that version 1 wrote for it.
-pub fn read_fraction(text: &str) -> Fallible<Number> {
-    let number = match text.split_once('/') {
-        Some((top, bottom)) => (Number::parse(top).zip(Number::parse(bottom)))
-            .and_then(|(top, bottom)| Arithmetic::Divide.apply(top, bottom).ok()),
-        None => text.parse().ok().and_then(|decimal| Number::from_f64(decimal).ok()),
-    };
-    number.ok_or_else(|| damaged(format!("\"{text}\" is not a number")))
 }
 
 // A derived reader would try each kind in turn, and lose the place of a mistake.

@@ -8,7 +8,7 @@ use super::value::{SavedResult, SavedValue, Tagged};
 use super::{ByFile, Saved, SavedApplication, SavedCreature, SavedDeck, SavedEffect, dice};
 use crate::diagnostic::Fallible;
 use crate::limits;
-use crate::program::{EffectId, Map, Program};
+use crate::program::{EffectId, Map, Program, Set};
 use crate::world::deck::Former;
 use crate::world::{Active, Application, CreatureId, Rolled, Value, World};
 
@@ -21,27 +21,20 @@ struct Writer<'a> {
     program: &'a Program,
     world: &'a World,
     /// The creatures to write, each numbered by its position. One that is dismissed and forgotten is left out.
-    creatures: Map<CreatureId, ()>,
+    creatures: Set<CreatureId>,
     /// How many places hold each large value, by its address.
     holders: Map<usize, usize>,
     shared: Map<usize, SavedValue>,
-    tables: Map<(Arc<str>, Arc<str>), ()>,
+    tables: Set<(Arc<str>, Arc<str>)>,
     values: usize,
 }
 
 impl Saved {
     /// The world alone, with no files or declarations.
     pub(crate) fn of(world: &World, program: &Program) -> Fallible<Saved> {
-        let creatures = world.present().map(|(id, _)| (id, ())).collect();
-        let mut writer = Writer {
-            program,
-            world,
-            creatures,
-            holders: Map::default(),
-            shared: Map::default(),
-            tables: Map::default(),
-            values: 0,
-        };
+        let creatures = world.present().map(|(id, _)| id).collect();
+        let (holders, shared, tables) = Default::default();
+        let mut writer = Writer { program, world, creatures, holders, shared, tables, values: 0 };
         let stats = world.present().flat_map(|(_, creature)| creature.stats.values());
         stats.chain(world.variables.values()).for_each(|value| writer.count_holders(value));
         let (actor, target) = (writer.number(world.actor), writer.number(world.target));
@@ -52,7 +45,7 @@ impl Saved {
         }
         // Writing one may bring in a dismissed creature that it holds.
         let mut creatures = Vec::new();
-        while let Some((&id, ())) = writer.creatures.get_index(creatures.len()) {
+        while let Some(&id) = writer.creatures.get_index(creatures.len()) {
             creatures.push(writer.creature(id)?);
         }
         Ok(Saved {
@@ -67,7 +60,7 @@ impl Saved {
             variables,
             decks: decks(world, program),
             files_with_stats: world.files_with_stats.clone(),
-            tables: writer.tables.into_keys().collect(),
+            tables: writer.tables.into_iter().collect(),
             shared: writer.shared.into_values().collect(),
             ..Saved::default()
         })
@@ -115,7 +108,7 @@ impl Writer<'_> {
     }
 
     fn number(&mut self, id: CreatureId) -> u32 {
-        self.creatures.insert_full(id, ()).0 as u32
+        self.creatures.insert_full(id).0 as u32
     }
 
     fn creature(&mut self, id: CreatureId) -> Fallible<SavedCreature> {
@@ -184,7 +177,7 @@ impl Writer<'_> {
             Value::Duration(duration) => Tagged::Time(*duration).into(),
             Value::Table(id, form) => {
                 let file = self.program.callables.identity(*id).map(|table| table.owner.clone()).unwrap_or_default();
-                Tagged::Table(self.tables.insert_full((file, form.table.clone()), ()).0).into()
+                Tagged::Table(self.tables.insert_full((file, form.table.clone())).0).into()
             }
             Value::Creature(id) => Tagged::Creature(self.number(*id)).into(),
             Value::Rolled(rolled) => Tagged::Result(SavedResult {

@@ -11,7 +11,7 @@ use crate::name::fold;
 use crate::program::definition::{Callable, CallableKind, Parameter};
 use crate::program::table::Draw;
 use crate::program::tree::Weighting;
-use crate::program::{CallableId, Item, Map, Memory, Module, Origin, Program, Request, Space};
+use crate::program::{CallableId, Item, Memory, Module, Origin, Program, Request, Set, Space};
 use crate::syntax::ast::Credits;
 use crate::world::World;
 
@@ -50,22 +50,18 @@ impl Sheet {
         let file = (format!("{}.tbl", stem.replace('\\', "-")), text);
 
         // Loaded again as the browser will load it, so that names and rows are the ones that it will report.
-        let mut files = Memory::default();
-        files.insert(&file.0, &file.1);
-        let program = Program::new(Arc::new(files), crate::eval::builtins()).with(&[Request::Path(file.0.clone())])?;
+        let files = Memory::of([(&*file.0, &*file.1)]);
+        let program = Program::new(files, crate::eval::builtins()).with(&[Request::Path(file.0.clone())])?;
         // A bundled file that is used in its turn is loaded twice. Its tables must show only once.
         let bundled_twin = program.modules.get(&module.key).map(|twin| &**twin);
         let root = bundled_twin.or(program.root_modules().pop());
-        let namesake = |&id| match root?.item(Space::Value, &fold(&original.callables.get(id)?.about.name))? {
-            Item::Callable(id) => Some(id),
-            _ => None,
-        };
+        let namesake = |&id| root?.item(Space::Value, &fold(&original.callables.get(id)?.about.name))?.callable();
         let entries = entries(&program, &wanted.iter().filter_map(namesake).collect::<Vec<_>>());
         let title = module.credits.title.clone().or_else(|| Some(entries.first()?.title.clone()));
         let bundled = program.modules.values().filter(|module| module.origin == Origin::Bundled);
         Ok(Sheet {
             title: title.unwrap_or_default(),
-            credits: credits(original, module),
+            credits: original.with_all_used([module.id()]).map(|module| module.credits.clone()).collect(),
             entries,
             effects: effects(original, module),
             library: bundled.map(|module| (module.key.to_string(), module.source.text.clone())).collect(),
@@ -87,14 +83,13 @@ fn entries(program: &Program, wanted: &[CallableId]) -> Vec<Rollable> {
             *piece = Piece::Blank(name.to_string());
         }
     }
-    let shown: Map<CallableId, ()> =
-        wanted.iter().chain(&ids).filter(|id| !is_hidden(id)).map(|&id| (id, ())).collect();
+    let shown: Set<CallableId> = wanted.iter().chain(&ids).copied().collect();
     let entry = |id| {
         let callable = program.callables.get(id)?;
         let module = program.module(callable.about.span.file)?;
         Some(Rollable::new(callable, module, tables.remove(&id)))
     };
-    shown.into_keys().filter_map(entry).collect()
+    shown.into_iter().filter_map(entry).collect()
 }
 
 impl Rollable {
@@ -126,15 +121,6 @@ impl Rollable {
 /// `light_torch` as "Light torch".
 pub(super) fn heading(name: &str) -> String {
     crate::eval::sentence(&name.replace('_', " ")).into()
-}
-
-fn credits(program: &Program, module: &Module) -> Vec<Credits> {
-    let (mut reached, mut done) = (Map::from_iter([(module.id(), module)]), 0);
-    while let Some((_, &module)) = reached.get_index(done) {
-        reached.extend(module.uses.iter().filter_map(|&file| Some((file, program.module(file)?))));
-        done += 1;
-    }
-    reached.into_values().map(|module| module.credits.clone()).collect()
 }
 
 fn effects(program: &Program, module: &Module) -> Vec<(String, String)> {

@@ -13,7 +13,7 @@ use crate::syntax::ast::{Argument, Name, Node, NodeKind};
 
 /// A parameter that words may fill.
 #[derive(Clone, Copy)]
-struct Opening {
+struct Vacancy {
     slot: Slot,
     /// `None` takes anything.
     sort: Option<Sort>,
@@ -29,14 +29,14 @@ impl Resolver<'_> {
         let (labelled, mut terms) = part_labelled(terms);
         let is_free = |role: &Role| labelled.iter().all(|term| role_of(callee, term) != Some(*role));
         let parameters = callee.signature.parameters.iter().enumerate();
-        let openings = parameters.filter(|(slot, own)| own.name != STATS && is_free(&Role::Parameter(*slot)));
-        let openings = openings.map(|(slot, own)| Opening {
+        let vacancies = parameters.filter(|(slot, own)| own.name != STATS && is_free(&Role::Parameter(*slot)));
+        let vacancies = vacancies.map(|(slot, own)| Vacancy {
             slot,
             sort: self.program.sort_wanted(callee, slot),
             is_needed: own.default.is_none(),
             takes_only_dice: own.holds == Holds::Dice && !callee.is_procedure(),
         });
-        let (for_creatures, others): (Vec<_>, Vec<_>) = openings.partition(|it| it.sort == Some(Sort::Creature));
+        let (for_creatures, others): (Vec<_>, Vec<_>) = vacancies.partition(|it| it.sort == Some(Sort::Creature));
         let mut roles: Vec<Role> = for_creatures.iter().map(|it| Role::Parameter(it.slot)).collect();
         if self.program.has_actors(id) {
             roles.extend([Role::By, Role::Against].into_iter().filter(is_free));
@@ -114,31 +114,31 @@ fn role_of(callee: &Callable, term: &Term) -> Option<Role> {
 }
 
 /// Gives each term the next parameter that can take it. Words run on into one text, unless a parameter waits for them.
-fn fill(mut openings: &[Opening], terms: Vec<Term>) -> Vec<(Option<Role>, Term)> {
+fn fill(mut vacancies: &[Vacancy], terms: Vec<Term>) -> Vec<(Option<Role>, Term)> {
     let (mut filled, total) = (Vec::<(Option<Role>, Term)>::new(), terms.len());
     let is_words = |term: &Term| matches!(term.sort, Sort::Text | Sort::Creature) && term.words().is_some();
     for (index, term) in terms.into_iter().enumerate() {
-        let needed = openings.iter().filter(|opening| opening.is_needed).count();
-        let is_awaited = total - index <= needed || openings.first().is_some_and(|next| next.sort == Some(Sort::Text));
+        let needed = vacancies.iter().filter(|vacancy| vacancy.is_needed).count();
+        let is_awaited = total - index <= needed || vacancies.first().is_some_and(|next| next.sort == Some(Sort::Text));
         if let Some((Some(_), last)) = filled.last_mut().filter(|(_, last)| is_words(last) && is_words(&term))
             && (!is_awaited || last.items.len() + term.items.len() > 2)
         {
             last.run_on(term);
             continue;
         }
-        let fits = |opening: &Opening| match (opening.sort, term.sort) {
-            _ if opening.takes_only_dice => term.items[0].contains(&|node| matches!(node.kind, NodeKind::Dice(_))),
+        let fits = |vacancy: &Vacancy| match (vacancy.sort, term.sort) {
+            _ if vacancy.takes_only_dice => term.items[0].contains(&|node| matches!(node.kind, NodeKind::Dice(_))),
             (None, _) | (Some(Sort::Text), Sort::Creature | Sort::List) => true,
             (Some(wanted), sort) => wanted == sort,
         };
-        match openings.iter().position(fits) {
+        match vacancies.iter().position(fits) {
             Some(at) => {
-                filled.push((Some(Role::Parameter(openings[at].slot)), term));
-                openings = &openings[at + 1..];
+                filled.push((Some(Role::Parameter(vacancies[at].slot)), term));
+                vacancies = &vacancies[at + 1..];
             }
             // A stray word may have taken a later parameter, and is then the one to blame.
             None => match filled.last_mut().filter(|(_, last)| last.sort == Sort::Text && index == 1) {
-                Some((role, _)) if term.sort == Sort::Number && openings.is_empty() => *role = None,
+                Some((role, _)) if term.sort == Sort::Number && vacancies.is_empty() => *role = None,
                 _ => filled.push((None, term)),
             },
         }

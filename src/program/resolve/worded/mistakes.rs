@@ -7,7 +7,6 @@ use crate::name::{self, fold};
 use crate::program::Called;
 use crate::program::builtin::Sort;
 use crate::program::definition::Callable;
-use crate::program::resolve::call::usage;
 use crate::syntax::ast::{Name, Node, NodeKind};
 
 impl Resolver<'_> {
@@ -52,7 +51,7 @@ impl Resolver<'_> {
                 "Type `{name} roll: {written}` for what the die showed, `{name} on: {written}` for a row, or `{name} +{written}`."
             ),
             Sort::Creature => "To give several as one, put commas between them.".to_owned(),
-            _ => usage(callee),
+            _ => callee.how_it_goes(),
         };
         Diagnostic::new(format!("`{name}` has no use for `{written}`.")).at(term.span).help(help)
     }

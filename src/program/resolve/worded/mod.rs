@@ -113,12 +113,13 @@ impl Resolver<'_> {
             self.no_creature_like_dice(item)?;
             return Ok(self.expression(item));
         };
-        let is_variable = matches!(self.value_named(name), Ok(Some(Item::Variable(_))));
+        let is_variable = self.is_variable(name);
         let is_code = is_variable || Given::named(&fold(&name.text)).or(Given::yielding(&fold(&name.text))).is_some();
+        let as_words = ExprKind::Literal(name.text.as_str().into());
         let kind = match (self.sort_of(item), wanted) {
-            (Sort::Creature, Some(Sort::Text)) => ExprKind::Literal(name.text.as_str().into()),
-            (Sort::Text, None | Some(Sort::Text)) if !is_variable => ExprKind::Literal(name.text.as_str().into()),
-            (Sort::Creature, None) if self.is_only_a_start(item) => ExprKind::Literal(name.text.as_str().into()),
+            (Sort::Creature, Some(Sort::Text)) => as_words,
+            (Sort::Text, None | Some(Sort::Text)) if !is_variable => as_words,
+            (Sort::Creature, None) if self.is_only_a_start(item) => as_words,
             (Sort::Creature, _) if !is_code => self.creature_named(name)?.ok_or_else(|| self.nobody(name))?,
             (Sort::Text, Some(Sort::Creature)) if !is_code => return Err(self.nobody(name)),
             _ => return Ok(self.expression(item)),
@@ -128,7 +129,7 @@ impl Resolver<'_> {
 
     /// Whether a word does no more than start some creature's name, and so may well be meant as itself.
     fn is_only_a_start(&self, item: &Node) -> bool {
-        let called = name_in(item).filter(|name| !matches!(self.value_named(name), Ok(Some(Item::Variable(_)))));
+        let called = name_in(item).filter(|name| !self.is_variable(name));
         let called = called.map(|name| self.scope.company.called(&name.text));
         matches!(called, Some(Called::One { is_whole: false, .. } | Called::Doubtful(_)))
     }
