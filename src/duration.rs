@@ -95,13 +95,8 @@ impl Duration {
 
     pub fn write_to(self, text: &mut String, round_seconds: i64) {
         let mut part = |before: &str, count: i64, unit: Unit| {
-            text.extend([
-                before,
-                itoa::Buffer::new().format(count),
-                " ",
-                unit.name(),
-                if count == 1 { "" } else { "s" },
-            ]);
+            let ending = if count == 1 { "" } else { "s" };
+            text.extend([before, itoa::Buffer::new().format(count), " ", unit.name(), ending]);
         };
         let size = self.unit.seconds(round_seconds);
         if self.seconds % size == 0 && self.seconds / size < 100 {

@@ -33,7 +33,7 @@ const BYTES_PER_STEP: usize = 32;
 /// How many steps run between looks at the cancel flag.
 const STEPS_PER_SLICE: u64 = 1 << 16;
 
-fn limit(message: String, help: &str) -> Diagnostic {
+pub fn limit(message: String, help: &str) -> Diagnostic {
     Diagnostic::of_kind(Kind::Limit, message).help(help)
 }
 

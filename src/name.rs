@@ -1,5 +1,7 @@
 //! When two names are the same, and which name a misspelling meant.
 
+use std::collections::{HashMap, HashSet};
+
 /// The form in which names are compared: lower case, with `_` between words and no apostrophes.
 pub fn fold(name: &str) -> String {
     if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
@@ -15,11 +17,7 @@ pub fn fold(name: &str) -> String {
                 if std::mem::take(&mut between_words) {
                     folded.push('_');
                 }
-                if character.is_ascii() {
-                    folded.push(character.to_ascii_lowercase())
-                } else {
-                    folded.extend(character.to_lowercase())
-                }
+                folded.extend(character.to_lowercase());
             }
         }
     }
@@ -61,6 +59,26 @@ pub fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a st
 
 pub fn suggestion(meant: &str) -> String {
     format!("Did you mean `{meant}`?")
+}
+
+/// Numbers each name that is the same as an earlier one: `Gem`, `Gem 2`.
+#[derive(Default)]
+pub struct UniqueNames {
+    taken: HashSet<String>,
+    /// The last number given to each name that came up twice.
+    counts: HashMap<String, usize>,
+}
+
+impl UniqueNames {
+    pub fn unique(&mut self, name: String) -> String {
+        let mut numbered = name.clone();
+        while !self.taken.insert(fold(&numbered)) {
+            let count = self.counts.entry(fold(&name)).or_insert(1);
+            *count += 1;
+            numbered = format!("{name} {count}");
+        }
+        numbered
+    }
 }
 
 /// FNV-1a. Seeds and links are made with it, so it must never change.

@@ -67,11 +67,8 @@ impl Arguments {
 
 /// `-1` and `-d4` are modifiers. A space in front keeps them from being read as flags.
 fn protect_modifier(argument: OsString) -> OsString {
-    let rest = argument.to_str().and_then(|text| text.strip_prefix('-'));
-    match rest.filter(|rest| {
-        rest.strip_prefix('d').unwrap_or(rest).starts_with(|next: char| next.is_ascii_digit() || next == '(')
-    }) {
-        Some(rest) => format!(" -{rest}").into(),
-        None => argument,
-    }
+    let starts_amount = |next: char| next.is_ascii_digit() || next == '(';
+    let is_modifier = |rest: &&str| rest.strip_prefix('d').unwrap_or(rest).starts_with(starts_amount);
+    let rest = argument.to_str().and_then(|text| text.strip_prefix('-')).filter(is_modifier);
+    rest.map(|rest| format!(" -{rest}").into()).unwrap_or(argument)
 }

@@ -35,9 +35,8 @@ pub fn man(command: clap::Command) -> Result<(), Failure> {
         page.render_options_section(&mut sections)?;
         writeln!(out, ".SH \"{}\"", part.get_bin_name().unwrap_or(part.get_name()).to_uppercase())?;
         out.write_all(String::from_utf8_lossy(&sections).replace("\n.SH ", "\n.SS ").as_bytes())?;
-        if let Some((_, examples)) =
-            part.get_after_help().map(ToString::to_string).as_deref().and_then(|help| help.split_once('\n'))
-        {
+        let after_help = part.get_after_help().map(ToString::to_string).unwrap_or_default();
+        if let Some((_, examples)) = after_help.split_once('\n') {
             writeln!(out, ".SS EXAMPLES\n.nf\n{}\n.fi", examples.replace('\\', "\\e").replace('-', "\\-"))?;
         }
     }

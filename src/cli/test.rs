@@ -45,22 +45,17 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
             let problems: Vec<_> = error.iter().flat_map(problems_as_json).collect();
             json!({"file": file, "name": test, "passed": error.is_none(), "problems": problems})
         };
-        terminal::print_json(
-            &json!({"passed": passed, "failed": failed, "tests": tested.iter().map(test).collect::<Vec<_>>()}),
-        )?;
+        let tests: Vec<_> = tested.iter().map(test).collect();
+        terminal::print_json(&json!({"passed": passed, "failed": failed, "tests": tests}))?;
     } else {
         for Tested { file, test, error } in &tested {
             let Some(error) = error else { continue };
-            terminal::print(&format!(
-                "{} {}\n",
-                styled(BAD, "FAILED"),
-                clean(&format!("{file}: {}", test.as_deref().unwrap_or("it does not load")))
-            ))?;
+            let which = format!("{file}: {}", test.as_deref().unwrap_or("it does not load"));
+            terminal::print(&format!("{} {}\n", styled(BAD, "FAILED"), clean(&which)))?;
             failure::print(error);
         }
-        terminal::print(
-            &(styled(if failed == 0 { GOOD } else { BAD }, &format!("{passed} passed, {failed} failed")) + "\n"),
-        )?;
+        let tally = format!("{passed} passed, {failed} failed");
+        terminal::print(&(styled(if failed == 0 { GOOD } else { BAD }, &tally) + "\n"))?;
     }
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }

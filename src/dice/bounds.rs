@@ -53,20 +53,15 @@ fn is_above_zero(end: Option<Number>) -> bool {
 }
 
 fn is_below_zero(end: Option<Number>) -> bool {
-    end.is_some_and(|end| end.compare(Number::ZERO).is_lt())
-}
-
-fn negated((low, high): Bounds) -> Fallible<Bounds> {
-    let negate = |end: Option<Number>| end.map(|end| Unary::Negate.apply(end)).transpose();
-    Ok((negate(high)?, negate(low)?))
+    end.is_some_and(Number::is_negative)
 }
 
 /// `None` if the ends of the operand do not settle it.
 fn unary(operator: Unary, (low, high): Bounds) -> Fallible<Option<Bounds>> {
     let apply = |end: Option<Number>| end.map(|end| operator.apply(end)).transpose();
     Ok(match operator {
-        Unary::Negate => Some(negated((low, high))?),
-        Unary::Abs if is_below_zero(high) => Some(negated((low, high))?),
+        Unary::Negate => Some((apply(high)?, apply(low)?)),
+        Unary::Abs if is_below_zero(high) => Some((apply(high)?, apply(low)?)),
         Unary::Abs if low.is_none() || is_below_zero(low) => None,
         _ => Some((apply(low)?, apply(high)?)),
     })

@@ -10,8 +10,7 @@ mod term;
 mod tray;
 mod unwatched;
 
-pub use chance::roll_each;
-pub use chance::{Branches, Branching, Chance, Weights};
+pub use chance::{Branches, Branching, Chance, Weights, roll_each};
 pub use distribution::Distribution;
 pub use formula::{Formula, Unrolled};
 pub use random::Random;

@@ -212,38 +212,29 @@ impl Dice {
     pub fn checked(self) -> Fallible<Dice> {
         let mistake = |message: String, help: &str| Err(Diagnostic::new(message).help(help));
         if self.count < 0 {
-            return mistake(
-                format!("You cannot roll {} dice.", self.count),
-                "Keep the count at 0 or more, as in `(max(0, n))d6`.",
-            );
+            let help = "Keep the count at 0 or more, as in `(max(0, n))d6`.";
+            return mistake(format!("You cannot roll {} dice.", self.count), help);
         }
         if let Die::Sides(sides @ ..=0) = self.die {
             return mistake(format!("A die cannot have {sides} sides."), "Give it at least one side.");
         }
         for modifier in &self.modifiers {
-            match *modifier {
+            let (fault, help) = match *modifier {
                 Modifier::Keep(_, ..0) | Modifier::Drop(_, ..0) => {
-                    return mistake(
-                        format!("`{self}` keeps or drops fewer than no dice."),
-                        "Use a count of 0 or more.",
-                    );
+                    ("keeps or drops fewer than no dice", "Use a count of 0 or more.")
                 }
                 Modifier::Explode(_, test)
                     if modifier.is_endless() && self.die.always_passes(self.die.explodes_on(test)) =>
                 {
-                    return mistake(
-                        format!("`{self}` explodes on every face, so it would never stop."),
-                        "Leave at least one face that does not explode.",
-                    );
+                    ("explodes on every face, so it would never stop", "Leave at least one face that does not explode.")
                 }
-                Modifier::RerollAlways(test) if self.die.always_passes(test) => {
-                    return mistake(
-                        format!("`{self}` rerolls every face, so it would never stop."),
-                        "Leave at least one face that stands, or reroll once with `ro`.",
-                    );
-                }
-                _ => {}
-            }
+                Modifier::RerollAlways(test) if self.die.always_passes(test) => (
+                    "rerolls every face, so it would never stop",
+                    "Leave at least one face that stands, or reroll once with `ro`.",
+                ),
+                _ => continue,
+            };
+            return mistake(format!("`{self}` {fault}."), help);
         }
         Ok(self)
     }

@@ -51,26 +51,12 @@ impl<'a> Machine<'a> {
 
     /// What loading checks of a table that it knows.
     fn check_arguments(&self, id: CallableId, call: &Call) -> Fallible<()> {
-        let callee = self
-            .program
-            .callables
-            .get(id)
-            .filter(|callee| !callee.is_procedure())
-            .ok_or_else(super::missing_declaration)?;
-        let (name, parameters) = (&callee.about.name, &callee.signature.parameters);
-        let is_missing =
-            |&slot: &usize| parameters[slot].default.is_none() && call.argument(Role::Parameter(slot)).is_none();
-        let message = match (0..parameters.len()).find(is_missing) {
-            Some(slot) => format!("`{name}` needs a value for `{}`.", parameters[slot].name),
-            None if call
-                .arguments
-                .iter()
-                .any(|(role, _)| matches!(role, Role::Parameter(slot) if *slot >= parameters.len())) =>
-            {
-                format!("This is more values than `{name}` takes.")
-            }
-            None => return Ok(()),
-        };
-        Err(Diagnostic::new(message).help(format!("It goes like this: `{}`.", callee.usage())))
+        let callee = self.program.callables.get(id).filter(|callee| !callee.is_procedure());
+        let callee = callee.ok_or_else(super::missing_declaration)?;
+        if call.argument(Role::Parameter(callee.signature.parameters.len())).is_some() {
+            let message = format!("This is more values than `{}` takes.", callee.about.name);
+            return Err(Diagnostic::new(message).help(callee.how_it_goes()));
+        }
+        callee.check_none_missing(call)
     }
 }

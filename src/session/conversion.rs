@@ -30,7 +30,7 @@ pub fn as_tbl(name: &str, bytes: &[u8], reading: &Reading, is_strict: bool) -> F
     if let Some(fault) = imported.fault().filter(|_| is_strict || !imported.is_mostly_sound()) {
         return Err(fault);
     }
-    let notes = imported.tables.iter().filter(|table| !table.notes.is_empty()).map(report).collect();
+    let notes = imported.tables.iter().filter(|found| !found.table.notes.is_empty()).map(report).collect();
     let troubles = imported.warning().into_iter().map(Error::from).collect();
     Ok((imported.without_faults(), Some(News { notes, troubles })))
 }
@@ -44,7 +44,7 @@ pub fn import(name: &str, bytes: &[u8], reading: &Reading) -> Fallible<Conversio
     }
     let imported = import::import(name, text, reading, Purpose::Keeping)?;
     let help = "The `.tbl` has been written all the same. Mend it there, and `tumble check` will say when it is right.";
-    let troubles = match (imported.fault(), imported.tables.iter().any(|table| table.is_unsure)) {
+    let troubles = match (imported.fault(), imported.tables.iter().any(|found| found.table.doubt.is_some())) {
         // A guess is written only among sound tables, and under a comment that says so.
         (Some(fault), true) if !imported.is_mostly_sound() => return Err(fault),
         (fault, is_unsure) => {
@@ -57,9 +57,9 @@ pub fn import(name: &str, bytes: &[u8], reading: &Reading) -> Fallible<Conversio
     Ok(Conversion { content: tidied.unwrap_or(imported.text), is_sound: news.troubles.is_empty(), news })
 }
 
-fn report(table: &Found) -> String {
+fn report(Found { table, .. }: &Found) -> String {
     let die = table.die.as_deref().unwrap_or("a list");
-    let mut text = format!("Found {}: {die}, {}", table.name, counted(table.rows, "row"));
+    let mut text = format!("Found {}: {die}, {}", table.name, counted(table.rows.len(), "row"));
     let mut notes: IndexMap<&str, usize> = IndexMap::new();
     table.notes.iter().for_each(|note| *notes.entry(note).or_default() += 1);
     for (note, count) in notes.iter().take(limits::MESSAGES) {

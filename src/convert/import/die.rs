@@ -48,10 +48,9 @@ impl Die {
     }
 
     pub fn each_total(&self) -> impl Iterator<Item = i64> {
-        let is_digits = matches!(self.written.as_str(), "d66" | "d666");
-        let can_show =
-            move |total: &i64| !is_digits || total.to_string().chars().all(|digit| ('1'..='6').contains(&digit));
-        (self.totals.from..=self.totals.to).filter(can_show)
+        let digits =
+            [dice::Die::Digits(2), dice::Die::Digits(3)].into_iter().find(|die| die.to_string() == self.written);
+        (self.totals.from..=self.totals.to).filter(move |&total| digits.is_none_or(|die| die.has_face(total)))
     }
 }
 
@@ -121,10 +120,7 @@ pub fn choose(rows: &[Row], hints: &Hints) -> (String, Option<Doubt>) {
     let bands = || rows.iter().flat_map(|row| &row.key);
     let ends = || bands().flat_map(|band| [band.lower_end(), band.upper_end()]).flatten();
     let written = Band { from: ends().min().unwrap_or(1), to: ends().max().unwrap_or(1) };
-    let covered = Band {
-        from: bands().map(|band| band.from).min().unwrap_or(1),
-        to: bands().map(|band| band.to).max().unwrap_or(1),
-    };
+    let covered = extent(rows).unwrap_or(Band::only(1));
     let is_open = covered != written;
     let covers = |die: &&Die| covered.from <= die.totals.from && die.totals.to <= covered.to;
     let fits = |die: &&Die| die.totals == covered || (is_open || die.has_modifier || covered.from < 1) && covers(die);
@@ -138,10 +134,8 @@ pub fn choose(rows: &[Row], hints: &Hints) -> (String, Option<Doubt>) {
     }
     // Of several dice in a sentence, the one that reaches the most rows is meant.
     let reach = |die: &&Die| written.to.min(die.totals.to) - written.from.max(die.totals.from);
-    let best = [&hints.header, &hints.title, &hints.prose]
-        .into_iter()
-        .find_map(|dice| dice.iter().filter(fits).max_by_key(reach));
-    if let Some(die) = best {
+    let places = [&hints.header, &hints.title, &hints.prose];
+    if let Some(die) = places.into_iter().find_map(|dice| dice.iter().filter(fits).max_by_key(reach)) {
         return sure(&die.written);
     }
     let plain = from_keys(covered);
@@ -172,10 +166,8 @@ pub fn choose(rows: &[Row], hints: &Hints) -> (String, Option<Doubt>) {
             _ => {
                 let guess =
                     format!("d{}", USUAL_SIDES.into_iter().find(|&sides| sides >= written.to).unwrap_or(written.to));
-                let cause = format!(
-                    "its rows are numbered {written}{}, and nothing says which dice to roll",
-                    if is_open { " and beyond" } else { "" }
-                );
+                let beyond = if is_open { " and beyond" } else { "" };
+                let cause = format!("its rows are numbered {written}{beyond}, and nothing says which dice to roll");
                 let fix = format!(
                     "Name the dice, as in `--die {guess}`, or use `--die none` if these numbers are not rolls."
                 );
@@ -203,16 +195,18 @@ fn from_keys(covered: Band) -> Option<String> {
     }
 }
 
+/// From the lowest end of any key to the highest.
+fn extent(rows: &[Row]) -> Option<Band> {
+    let bands = rows.iter().flat_map(|row| &row.key).copied();
+    bands.reduce(|all, band| Band { from: all.from.min(band.from), to: all.to.max(band.to) })
+}
+
 /// Dice read as digits: 11 to 66, or 11 to 46 for a d4 and a d6.
 pub fn digit_dice(rows: &[Row]) -> Option<String> {
-    let mut bands = rows.iter().flat_map(|row| &row.key);
-    let written =
-        Band { from: bands.clone().map(|band| band.from).min()?, to: bands.clone().map(|band| band.to).max()? };
-    let within = |total: i64| {
-        [1, 10, 100]
-            .iter()
-            .all(|place| written.to < *place || (1..=written.to / place % 10).contains(&(total / place % 10)))
-    };
+    let (mut bands, written) = (rows.iter().flat_map(|row| &row.key), extent(rows)?);
+    let fits =
+        |total: i64, place: i64| written.to < place || (1..=written.to / place % 10).contains(&(total / place % 10));
+    let within = |total| [1, 10, 100].into_iter().all(|place| fits(total, place));
     if !matches!((written.from, written.to), (11, 22..=88) | (111, 666))
         || !bands.all(|band| within(band.from) && within(band.to))
     {

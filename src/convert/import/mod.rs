@@ -24,12 +24,12 @@ pub use read::is_tbl;
 pub use reading::Reading;
 pub use row_text::roll_again;
 
-use crate::diagnostic::{Diagnostic, Fallible, Kind};
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 use crate::source::{FileId, Source, even_out};
 use block::Block;
 use read::Format;
-use table::Document;
+use table::{Document, Table};
 
 /// A file in another format, as `.tbl`.
 pub struct Imported {
@@ -41,15 +41,9 @@ pub struct Imported {
 
 /// What became of one table.
 pub struct Found {
-    pub name: String,
-    pub die: Option<String>,
-    pub rows: usize,
-    /// What was rewritten, assumed or left unconverted.
-    pub notes: Vec<String>,
+    pub table: Table,
     /// Why it cannot be rolled yet, placed in the user's own file.
     pub fault: Option<Diagnostic>,
-    /// The fault is that the table could be read in two ways.
-    pub is_unsure: bool,
     span: Range<usize>,
 }
 
@@ -81,15 +75,8 @@ pub fn import(name: &str, text: String, reading: &Reading, purpose: Purpose) -> 
         true => vec![None; document.tables.len()],
         false => faults::find(&document.tables, &written, &source),
     };
-    let found = document.tables.into_iter().zip(faults).zip(written.tables).map(|((table, fault), span)| Found {
-        is_unsure: table.doubt.is_some(),
-        name: table.name,
-        die: table.die,
-        rows: table.rows.len(),
-        notes: table.notes,
-        fault,
-        span,
-    });
+    let found = document.tables.into_iter().zip(faults).zip(written.tables);
+    let found = found.map(|((table, fault), span)| Found { table, fault, span });
     Ok(Imported { tables: found.collect(), text: written.text, is_converted: true })
 }
 
@@ -97,9 +84,8 @@ fn tables(source: &Arc<Source>, reading: &Reading) -> Fallible<Document> {
     const HELP: &str = "Put each result on a line of its own, with or without its number: `1-3 Rats`.";
     let (name, text) = (&source.name, source.text.as_str());
     if text.trim().is_empty() {
-        return Err(
-            Diagnostic::new(format!("{name} is empty.")).help(format!("Paste a table into it, and save it. {HELP}"))
-        );
+        let help = format!("Paste a table into it, and save it. {HELP}");
+        return Err(Diagnostic::new(format!("{name} is empty.")).help(help));
     }
     let document = match Format::of(&decode::extension(name), text) {
         Format::Foundry => read::foundry::read(source)?,
@@ -123,8 +109,7 @@ impl Imported {
     /// Names the faulty tables, for a command that goes on without them.
     pub fn warning(&self) -> Option<Diagnostic> {
         let faulty = self.tables.iter().filter(|table| table.fault.is_some());
-        let each =
-            faulty.map(|table| Diagnostic::of_kind(Kind::Warning, format!("`{}` cannot be rolled yet.", table.name)));
+        let each = faulty.map(|found| Diagnostic::warning(format!("`{}` cannot be rolled yet.", found.table.name)));
         Some(faults::merged(each.collect())?.help("`tumble check` on this file says what to mend, and where."))
     }
 
@@ -136,7 +121,7 @@ impl Imported {
     /// The text, with each faulty table replaced by a list of its lines that can be shown, but refuses to be rolled.
     pub fn without_faults(self) -> String {
         let (mut text, mut done) = (String::new(), 0);
-        for Found { name, fault, span, .. } in &self.tables {
+        for Found { table: Table { name, .. }, fault, span } in &self.tables {
             let Some(fault) = fault else { continue };
             let words = [fault.message.as_str(), fault.help.as_deref().unwrap_or_default()].join(" ");
             text += self.text.get(done..span.start).unwrap_or_default();

@@ -37,19 +37,14 @@ impl Reading {
             return Ok(());
         }
         let written = if written.parse::<u32>().is_ok() { format!("d{written}") } else { written.to_owned() };
-        if !written.contains(['d', 'D'])
-            || written.contains(['\n', '#'])
-            || !written.contains(|c: char| c.is_ascii_digit() || "%F".contains(c))
-        {
+        let has_sides = written.contains(|c: char| c.is_ascii_digit() || "%F".contains(c));
+        if !written.contains(['d', 'D']) || !has_sides || written.contains(['\n', '#']) {
             let help = "Write them like `--die d20` or `--die 2d6`, or use `--die none` for a list.";
             return Err(Diagnostic::new(format!("`--die {written}` does not name any dice.")).help(help));
         }
         let has_doubts = tables.iter().any(|table| table.doubt.is_some());
-        let meant = tables
-            .iter_mut()
-            .enumerate()
-            .filter(|(index, table)| if has_doubts { table.doubt.is_some() } else { *index == 0 });
-        for (_, table) in meant {
+        let among = if has_doubts { tables.len() } else { 1 };
+        for table in tables.iter_mut().take(among).filter(|table| !has_doubts || table.doubt.is_some()) {
             if table.die.is_none() {
                 number_rows(table, &written)?;
             }

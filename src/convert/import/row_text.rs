@@ -125,29 +125,29 @@ impl<'a> RowText<'a> {
             self.notes.push(format!("`{text}` now rolls on [{name}]."));
             return format!("{}: {}", escaped(text.trim_end_matches(['.', '!'])), mention(name));
         }
-        let refers = || has_word(text, "roll see table consult");
         rewrite(text, escape, |mark| match mark {
             Mark::Roll(formula) => Some(self.roll(formula)),
             Mark::Brackets(label) => self.other_table(label).map(|name| self.rolls_on(name)),
-            Mark::Link { label, target } => Some(match self.other_table(target).or_else(|| self.other_table(label)) {
-                // "Roll on the Gems table" still has to read as a sentence.
-                Some(name) if label.len() + target.len() + 5 < text.len() && refers() => {
-                    format!("{} ({})", escaped(label), self.rolls_on(name))
-                }
-                Some(name) => self.rolls_on(name),
-                None => {
-                    if label.len() + target.len() + 5 == text.len()
-                        && squash(label) != squash(self.own_name)
-                        && Die::parse(label).is_none()
-                    {
-                        self.notes.push(format!(
-                            "`{label}` links to something that is not in this file, and stays as words."
-                        ));
-                    }
-                    escaped(label)
-                }
-            }),
+            Mark::Link { label, target } => Some(self.link(label, target, text)),
         })
+    }
+
+    fn link(&mut self, label: &str, target: &str, cell: &str) -> String {
+        let is_whole_cell = label.len() + target.len() + "[](#)".len() == cell.len();
+        match self.other_table(target).or_else(|| self.other_table(label)) {
+            // "Roll on the Gems table" still has to read as a sentence.
+            Some(name) if !is_whole_cell && has_word(cell, "roll see table consult") => {
+                format!("{} ({})", escaped(label), self.rolls_on(name))
+            }
+            Some(name) => self.rolls_on(name),
+            None => {
+                if is_whole_cell && squash(label) != squash(self.own_name) && Die::parse(label).is_none() {
+                    self.notes
+                        .push(format!("`{label}` links to something that is not in this file, and stays as words."));
+                }
+                escaped(label)
+            }
+        }
     }
 
     fn other_table(&self, name: &str) -> Option<&'a str> {
@@ -165,10 +165,8 @@ impl<'a> RowText<'a> {
             text.split_at_checked("roll on ".len()).filter(|(start, _)| start.eq_ignore_ascii_case("roll on "))?.1;
         let name = squash(Some(name).filter(|name| !name.contains('['))?);
         let bare = name.strip_prefix("the").unwrap_or(&name);
-        [name.as_str(), bare]
-            .into_iter()
-            .flat_map(|name| [name, name.trim_end_matches("table")])
-            .find_map(|name| self.other_table(name))
+        let names = [&name, name.trim_end_matches("table"), bare, bare.trim_end_matches("table")];
+        names.into_iter().find_map(|name| self.other_table(name))
     }
 
     fn roll(&mut self, formula: &str) -> String {
@@ -185,7 +183,7 @@ impl<'a> RowText<'a> {
 }
 
 /// Dice and numbers with `+`, `-` and `*` between them, which mean the same in every tool.
-pub fn is_plain_formula(formula: &str) -> bool {
+fn is_plain_formula(formula: &str) -> bool {
     let mut depth = 0_usize;
     let is_operand = |operand: &str| {
         let unopened = operand.trim_start_matches(['(', ' ']);
@@ -193,16 +191,9 @@ pub fn is_plain_formula(formula: &str) -> bool {
         let opened = depth + operand.matches('(').count();
         let Some(left_open) = opened.checked_sub(operand.matches(')').count()) else { return false };
         depth = left_open;
-        let keeps = |rest: &str| {
-            ["kh", "kl", "dh", "dl"].iter().any(|word| {
-                rest.strip_prefix(word).is_some_and(|count| count.bytes().all(|byte| byte.is_ascii_digit()))
-            })
-        };
-        let (dice, rest) = bare.split_at(
-            bare.find("kh").or(bare.find("kl")).or(bare.find("dh")).or(bare.find("dl")).unwrap_or(bare.len()),
-        );
-        bare.parse::<u32>().is_ok()
-            || Die::parse(dice).is_some_and(|(_, after)| after.is_empty()) && (rest.is_empty() || keeps(rest))
+        let keeps = |word: &str| bare.trim_end_matches(|last: char| last.is_ascii_digit()).strip_suffix(word);
+        let dice = ["kh", "kl", "dh", "dl"].into_iter().find_map(keeps).unwrap_or(bare);
+        bare.parse::<u32>().is_ok() || matches!(Die::parse(dice), Some((_, "")))
     };
     formula.len() < 100 && formula.split(['+', '-', '*']).all(is_operand) && depth == 0 && !is_too_big(formula)
 }

@@ -1,6 +1,6 @@
 //! Writes plain table data as `.tbl` text. Lining it up is the formatter's job.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use textwrap::{Options, WordSplitter};
@@ -8,8 +8,8 @@ use textwrap::{Options, WordSplitter};
 use super::block::{GridRow, Place, is_among, squash, tidy, words};
 use super::row_text::{RowText, escaped, roll_again, without_links};
 use super::table::{Document, Row, Table, written_key};
-use crate::name::fold;
-use crate::syntax::key::{DASHES, Key};
+use crate::name::{UniqueNames, fold};
+use crate::syntax::key::{Band, DASHES, Key};
 
 const COMMENT_WIDTH: usize = 100;
 const LONGEST_NAME: usize = 80;
@@ -28,7 +28,7 @@ pub struct Written {
 /// Also makes each table's name one that the language takes, and adds to its notes what was rewritten.
 pub fn write(document: &mut Document, file_stem: &str) -> Written {
     let header = super::exported::restore(document);
-    let mut taken = Names::default();
+    let mut taken = UniqueNames::default();
     for table in &mut document.tables {
         let name = [&table.name, file_stem].into_iter().map(legal_name).find(|name| !name.is_empty());
         let name = taken.unique(name.unwrap_or_else(|| "Table".to_owned()));
@@ -86,7 +86,7 @@ impl Written {
         if table.columns.is_empty() {
             return;
         }
-        let mut taken = Names::default();
+        let mut taken = UniqueNames::default();
         let written =
             |column| table.columns.get(column).map(|name: &String| legal_name(name)).filter(|name| !name.is_empty());
         let names = (0..width).map(|column| written(column).unwrap_or_else(|| format!("column {}", column + 1)));
@@ -97,11 +97,9 @@ impl Written {
 
     fn row(&mut self, row: &Row, cells: &str, has_columns: bool) {
         if row.key.is_empty() {
-            let starts_like_code = !cells.starts_with(char::is_alphabetic)
-                || cells.contains(':')
-                || words(cells)
-                    .next()
-                    .is_some_and(|word| is_among(word, "end table deck proc effect stat var use test"));
+            let is_keyword = |word| is_among(word, "end table deck proc effect stat var use test");
+            let starts_like_code =
+                !cells.starts_with(char::is_alphabetic) || cells.contains(':') || words(cells).take(1).any(is_keyword);
             self.text.push_str(if starts_like_code { "- " } else { "" });
         } else {
             let key = written_key(&row.key);
@@ -132,11 +130,9 @@ impl Written {
 
 /// How many totals a row takes, or its weight.
 fn breadth(row: &Row) -> f64 {
-    let totals = row
-        .key
-        .iter()
-        .map(|band| band.lower_end().zip(band.upper_end()).map_or(1.0, |(from, to)| to as f64 - from as f64 + 1.0));
-    if row.key.is_empty() { row.weight.unwrap_or(1.0) } else { totals.sum() }
+    let totals =
+        |band: &Band| band.lower_end().zip(band.upper_end()).map_or(1.0, |(from, to)| to as f64 - from as f64 + 1.0);
+    if row.key.is_empty() { row.weight.unwrap_or(1.0) } else { row.key.iter().map(totals).sum() }
 }
 
 fn cells(row: &Row, share: f64, row_text: &mut RowText) -> String {
@@ -159,33 +155,11 @@ fn cells(row: &Row, share: f64, row_text: &mut RowText) -> String {
 
 /// Without the characters that the language keeps for itself.
 fn legal_name(name: &str) -> String {
-    let spaced: String = without_links(name)
-        .chars()
-        .map(|c| if "()[]{}|:\"“”„″#\\^`\n".contains(c) { ' ' } else { c })
-        .take(LONGEST_NAME)
-        .collect();
+    let legal = |c| if "()[]{}|:\"“”„″#\\^`\n".contains(c) { ' ' } else { c };
+    let spaced: String = without_links(name).chars().map(legal).take(LONGEST_NAME).collect();
     let name = tidy(spaced.replace(" +", " plus ").trim_start_matches(|c: char| !c.is_alphanumeric()));
     match fold(&name).as_str() {
         "reroll" | "another" | "self" | "target" => format!("{name} table"),
         _ => name,
-    }
-}
-
-#[derive(Default)]
-struct Names {
-    taken: HashSet<String>,
-    /// The last number given to each name that came up twice.
-    counts: HashMap<String, usize>,
-}
-
-impl Names {
-    fn unique(&mut self, name: String) -> String {
-        let mut numbered = name.clone();
-        while !self.taken.insert(fold(&numbered)) {
-            let count = self.counts.entry(fold(&name)).or_insert(1);
-            *count += 1;
-            numbered = format!("{name} {count}");
-        }
-        numbered
     }
 }

@@ -35,9 +35,7 @@ impl<'a> Model<'a> {
 
     pub fn every_face(die: Die, budget: &mut Budget) -> Fallible<Vec<i64>> {
         reserve(usize::try_from(die.highest() - die.lowest()).unwrap_or(usize::MAX), budget)?;
-        Ok((die.lowest()..=die.highest())
-            .filter(|&face| !matches!(die, Die::Digits(_)) || die.has_face(face))
-            .collect())
+        Ok((die.lowest()..=die.highest()).filter(|&face| die.has_face(face)).collect())
     }
 
     /// Whether to go on to explosion number `link` in a row, when `chance` is still at stake.

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::names::OWN_FIELDS;
 use super::{Local, Resolver};
 use crate::limits;
 use crate::name::fold;
@@ -96,7 +95,7 @@ impl Scope<'_> {
                 let item =
                     space.and_then(|space| self.program.module(source.id)?.item(space, &fold(&declaration.name.text)));
                 declarations.push((item, declaration.span, declaration.name.span));
-                resolver.declaration(declaration, item, source);
+                resolver.declaration(declaration, item);
             }
         });
         let items_in_sight = cursor.iter().flat_map(|_| self.items()).collect();
@@ -127,7 +126,7 @@ impl Resolver<'_> {
             Some(Trait::Effect(id)) => Item::Effect(id),
             None => return,
         };
-        let is_a_column = self.program.columns.contains_key(&field.name) || OWN_FIELDS.contains(&&*field.name);
+        let is_a_column = self.program.columns.contains_key(&field.name) || Field::UNDECLARED.contains(&&*field.name);
         let is_shared = is_a_column && !is_of_a_creature;
         self.note(item, None, name, if is_shared { Naming::Shared } else { Naming::Bare });
     }

@@ -20,14 +20,19 @@ impl Resolver<'_> {
         if let (NodeKind::Name(name), None) = (&place.kind, operator)
             && let Some(id) = self.new_variable(name)?
         {
-            let value = self.expression(value);
-            self.made.insert(id, ());
-            return Ok(StatementKind::Assign(whole(Root::Variable(id)), None, value));
+            return Ok(self.first_assignment(id, value));
         }
         let place = self.place(place);
         let holds = place.as_ref().map_or(Holds::Value, |(_, holds)| *holds);
         let value = self.value_for(holds, value);
         Ok(StatementKind::Assign(place?.0, operator, value))
+    }
+
+    /// The statement that makes a variable at the prompt.
+    pub(super) fn first_assignment(&mut self, id: VariableId, value: &Node) -> StatementKind {
+        let value = self.expression(value);
+        self.made.insert(id);
+        StatementKind::Assign(whole(Root::Variable(id)), None, value)
     }
 
     /// The variable that `name = ...` makes, if this is the prompt and there is none yet.
@@ -55,9 +60,7 @@ impl Resolver<'_> {
                 matches!(self.scope.find(Space::Trait, name), Ok(Some(Item::Stat(_))))
                     || self.may_be_column(owner, name)
             }
-            NodeKind::Name(name) => {
-                self.local(&fold(&name.text)).is_some() || matches!(self.value_named(name), Ok(Some(Item::Variable(_))))
-            }
+            NodeKind::Name(name) => self.local(&fold(&name.text)).is_some() || self.is_variable(name),
             _ => false,
         }
     }
@@ -110,16 +113,8 @@ impl Resolver<'_> {
                     (Root::Amount, Holds::Value)
                 }
                 (Some(local), _) => (Root::Local(local.slot), local.holds),
-                (_, Some(Given::Now)) => {
-                    return Err(cannot("`now`".to_owned()).help("Move time on with `pass`, as in `pass 3 rounds`."));
-                }
-                (_, Some(Given::Creatures)) => {
-                    return Err(cannot("`creatures`".to_owned())
-                        .help("`creature(\"Name\")` adds one, and `dismiss(who)` takes one away."));
-                }
-                (_, Some(Given::Times)) => {
-                    return Err(cannot("`times`".to_owned())
-                        .help("Pass it to a roll, as in `[reroll(times: 2)]`, or choose another name."));
+                (_, Some(given)) if let Some((what, help)) = unchangeable(given) => {
+                    return Err(cannot(what.to_owned()).help(help));
                 }
                 (_, Some(given)) => {
                     // Under `by:` the change ends with the frame, and a table with no locals would be given none.
@@ -142,6 +137,16 @@ impl Resolver<'_> {
         };
         Ok((whole(root), holds))
     }
+}
+
+/// Its name and what to do instead, if it cannot be assigned to.
+fn unchangeable(given: Given) -> Option<(&'static str, &'static str)> {
+    Some(match given {
+        Given::Now => ("`now`", "Move time on with `pass`, as in `pass 3 rounds`."),
+        Given::Creatures => ("`creatures`", "`creature(\"Name\")` adds one, and `dismiss(who)` takes one away."),
+        Given::Times => ("`times`", "Pass it to a roll, as in `[reroll(times: 2)]`, or choose another name."),
+        _ => return None,
+    })
 }
 
 pub fn whole(root: Root) -> Place {

@@ -8,43 +8,33 @@ use crate::syntax::key::Key;
 use crate::syntax::keyword::{Keyword, Position, first_word};
 use crate::syntax::misplaced;
 
-/// Habits from other languages: how each starts, and what to write here.
-const FOREIGN: [(&str, &str); 12] = [
-    ("&&", "Write `and`."),
-    ("||", "Write `or`."),
-    ("=>", "For \"at least\", write `>=`."),
-    ("=<", "For \"at most\", write `<=`."),
-    ("<>", "For \"is not\", write `!=`."),
-    ("!", "Write `not`. To explode dice, put the `!` right after them, as in `3d6!`."),
-    ("//", "A comment starts with `#`."),
-    ("'", "Text goes in double quotation marks: \"like this\"."),
-    ("‘", "Text goes in double quotation marks: \"like this\"."),
-    ("^", "There is no power sign. Multiply instead."),
-    ("$", "A name needs no `$` in front of it."),
-    ("{", "Inside code, leave the `{ }` out. A block finishes with `end`."),
+/// A habit from other languages: its spellings, what can stand in their very place, and what to write here.
+type Habit = (&'static [&'static str], Option<&'static str>, &'static str);
+
+const FOREIGN_MARKS: [Habit; 11] = [
+    (&["&&"], Some("and"), "Write `and`."),
+    (&["||"], Some("or"), "Write `or`."),
+    (&["=>"], Some(">="), "For \"at least\", write `>=`."),
+    (&["=<"], Some("<="), "For \"at most\", write `<=`."),
+    (&["<>"], Some("!="), "For \"is not\", write `!=`."),
+    (&["!"], None, "Write `not`. To explode dice, put the `!` right after them, as in `3d6!`."),
+    (&["//"], Some("#"), "A comment starts with `#`."),
+    (&["'", "‘"], None, "Text goes in double quotation marks: \"like this\"."),
+    (&["^"], None, "There is no power sign. Multiply instead."),
+    (&["$"], Some(""), "A name needs no `$` in front of it."),
+    (&["{"], None, "Inside code, leave the `{ }` out. A block finishes with `end`."),
 ];
 
-/// What can stand in the very place of some of those, and of these.
-const IN_PLACE_OF: [(&[&str], &str); 11] = [
-    (&["&&"], "and"),
-    (&["||"], "or"),
-    (&["=>", "vs", "versus"], ">="),
-    (&["=<"], "<="),
-    (&["<>"], "!="),
-    (&["//"], "#"),
-    (&["$"], ""),
-    (&["elif", "elseif", "elsif"], "else if"),
-    (&["print", "echo", "write", "output"], "say"),
-    (&["def", "function", "fn", "func", "procedure"], "proc"),
-    (&["import", "include", "require"], "use"),
-];
-
-const FOREIGN_WORDS: [(&[&str], &str); 5] = [
-    (&["elif", "elseif", "elsif"], "Write `else if`."),
-    (&["print", "echo", "write", "output"], "To print something, write `say \"...\"`."),
-    (&["set", "const", "local"], "Write `let name = ...` for a new name, and `name = ...` to change it."),
-    (&["def", "function", "fn", "func", "procedure"], "A procedure starts with `proc`, as in `proc greet(name)`."),
-    (&["import", "include", "require"], "To take tables from another file, write `use \"other.tbl\"`."),
+const FOREIGN_WORDS: [Habit; 5] = [
+    (&["elif", "elseif", "elsif"], Some("else if"), "Write `else if`."),
+    (&["print", "echo", "write", "output"], Some("say"), "To print something, write `say \"...\"`."),
+    (&["set", "const", "local"], None, "Write `let name = ...` for a new name, and `name = ...` to change it."),
+    (
+        &["def", "function", "fn", "func", "procedure"],
+        Some("proc"),
+        "A procedure starts with `proc`, as in `proc greet(name)`.",
+    ),
+    (&["import", "include", "require"], Some("use"), "To take tables from another file, write `use \"other.tbl\"`."),
 ];
 
 /// The error for `text`, which failed to parse as `rule` at `offset`.
@@ -105,8 +95,8 @@ pub fn stray_line(source: &Source, line: &str) -> Diagnostic {
     let keywords = || Keyword::spellings(Position::Declaration).chain(Keyword::spellings(Position::File));
     let help = if keywords().any(|keyword| keyword.eq_ignore_ascii_case(word)) {
         shape(word).unwrap_or_else(|| format!("Write it with a colon, as in `{word}: ...`."))
-    } else if let Some(help) = foreign_word(word) {
-        return replacing(source, word, mistake.help(help));
+    } else if let Some(habit) = foreign_word(word) {
+        return advised(mistake, habit, source.span_of(word));
     } else if let Some(meant) = name::nearest(word, keywords()) {
         return mistake.help(name::suggestion(meant)).fix(source.span_of(word), meant);
     } else if Key::parse(line).is_some() {
@@ -119,12 +109,9 @@ pub fn stray_line(source: &Source, line: &str) -> Diagnostic {
     mistake.help(help)
 }
 
-/// `mistake` with its fix, if Tumble has a word to put in the place of `foreign`.
-fn replacing(source: &Source, foreign: &str, mistake: Diagnostic) -> Diagnostic {
-    match IN_PLACE_OF.iter().find(|(words, _)| is_one_of(foreign, words)) {
-        Some((_, own)) => mistake.fix(source.span_of(foreign), *own),
-        None => mistake,
-    }
+/// `mistake` with the help and any fix for the habit at `place`.
+fn advised(mistake: Diagnostic, (_, own, help): Habit, place: Span) -> Diagnostic {
+    mistake.help(help).fix(own.map(|_| place), own.unwrap_or_default())
 }
 
 /// The error, if `line` starts with an `end` or an `else` that has no block.
@@ -156,8 +143,8 @@ fn position(word: &str) -> Option<Position> {
     Keyword::named(word).map(Keyword::position)
 }
 
-fn foreign_word(word: &str) -> Option<String> {
-    FOREIGN_WORDS.iter().find(|(words, _)| is_one_of(word, words)).map(|(_, help)| (*help).to_owned())
+fn foreign_word(word: &str) -> Option<Habit> {
+    FOREIGN_WORDS.into_iter().find(|(words, ..)| is_one_of(word, words))
 }
 
 /// Where reading stopped.
@@ -186,23 +173,26 @@ impl Stop<'_> {
         let (found, opening) = (self.found, first_word(self.statement));
         let say = |message: &str, help: &str| Some(Diagnostic::new(message).help(help));
         let (source, here) = (self.source, self.source.span_of(found));
-        let does_not_belong = |what: &str, help: &str| {
-            Some(replacing(source, what, say(&format!("`{what}` does not belong here."), help)?))
-        };
-        if let Some(help) = foreign_word(opening) {
-            return Some(replacing(source, opening, say(&format!("Tumble has no `{opening}`."), &help)?));
+        let does_not_belong = |what: &str| Diagnostic::new(format!("`{what}` does not belong here."));
+        if let Some(habit) = foreign_word(opening) {
+            return Some(advised(
+                Diagnostic::new(format!("Tumble has no `{opening}`.")),
+                habit,
+                source.span_of(opening),
+            ));
         }
         let doubled = |marks: &str| {
             marks.len() == 2
                 && source.text[..here.start as usize].ends_with(&marks[..1])
                 && self.after.starts_with(&marks[1..])
         };
-        if let Some((marks, help)) =
-            FOREIGN.iter().find(|(marks, _)| self.after.starts_with(marks) || (marks.is_ascii() && doubled(marks)))
+        let is_here = |marks: &&&str| self.after.starts_with(**marks) || (marks.is_ascii() && doubled(marks));
+        if let Some((marks, habit)) =
+            FOREIGN_MARKS.iter().find_map(|habit| Some((habit.0.iter().find(is_here)?, *habit)))
         {
             let start = if self.after.starts_with(marks) { here.start } else { here.start - 1 };
-            let written = source.slice(Span { start, end: start + marks.len() as u32, ..here });
-            return does_not_belong(written, help);
+            let place = Span { start, end: start + marks.len() as u32, ..here };
+            return Some(advised(does_not_belong(marks), habit, place));
         }
         if rule == Rule::lone_effect_line && self.before.is_empty() && position(opening) != Some(Position::EffectLine) {
             let lines: Vec<&str> = Keyword::spellings(Position::EffectLine).collect();
@@ -240,16 +230,14 @@ impl Stop<'_> {
             return Some(say("One `=` sets a value. To compare, use two.", "Write `==`.")?.fix(here, "=="));
         }
         if is_one_of(found, &["is", "equals"]) && self.expects(Rule::compare) {
-            return does_not_belong(found, "To compare, write `==` or `!=`.");
+            return Some(does_not_belong(found).help("To compare, write `==` or `!=`."));
         }
         if is_one_of(found, &["vs", "versus"]) && self.expects(Rule::compare) {
-            return does_not_belong(found, "For \"at least\", write `>=`.");
+            return Some(does_not_belong(found).help("For \"at least\", write `>=`.").fix(here, ">="));
         }
         if is_one_of(found, &[":", "do"]) && is_one_of(opening, &["if", "else", "for", "while", "proc", "effect"]) {
-            return Some(
-                does_not_belong(found, "Take it out. The lines below belong to this one, down to its `end`.")?
-                    .fix(here, ""),
-            );
+            let help = "Take it out. The lines below belong to this one, down to its `end`.";
+            return Some(does_not_belong(found).help(help).fix(here, ""));
         }
         if [opening, found].map(Keyword::named).contains(&Some(Keyword::End)) {
             return Some(crowded_end());
@@ -270,9 +258,8 @@ impl Stop<'_> {
     }
 
     fn in_mention(&self) -> bool {
-        self.before
-            .rsplit_once('[')
-            .is_some_and(|(_, inside)| !inside.contains([']', '{', '(', '|']) && !inside.contains("where"))
+        let inside = self.before.rsplit_once('[').map(|(_, inside)| inside);
+        inside.is_some_and(|inside| !inside.contains([']', '{', '(', '|']) && !inside.contains("where"))
     }
 
     /// A name or a sentence with spaces in it, where code wants one word.
@@ -288,9 +275,8 @@ impl Stop<'_> {
             return None;
         }
         let joined = format!("{last}_{found}").to_lowercase();
-        let help = match first_word(self.statement[opening.len()..].trim_start()) == last
-            && is_one_of(opening, &["say", "refuse"])
-        {
+        let follows_keyword = first_word(self.statement[opening.len()..].trim_start()) == last;
+        let help = match follows_keyword && is_one_of(opening, &["say", "refuse"]) {
             true => "If this is text, put it in quotation marks.".to_owned(),
             false => format!("If it is one name, write `{joined}`. If it is text, put it in quotation marks."),
         };

@@ -1,11 +1,10 @@
 //! The names, credits and losses of a document, while it is being written.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::convert::export::table::Losses;
-use crate::name::fold;
-use crate::program::{CallableId, Map, Program};
+use crate::name::UniqueNames;
+use crate::program::{CallableId, Item, Map, Program};
 use crate::source::FileId;
 use crate::syntax::ast::Credits;
 
@@ -13,7 +12,7 @@ use crate::syntax::ast::Credits;
 pub struct Gathered {
     /// Every table met so far, with its name in the document.
     pub names: Map<CallableId, Arc<str>>,
-    taken: HashSet<String>,
+    taken: UniqueNames,
     credits: Map<FileId, Arc<Credits>>,
     pub losses: Losses,
 }
@@ -21,12 +20,7 @@ pub struct Gathered {
 impl Gathered {
     /// Takes a table into the document. Two files may each have one of the same name.
     pub fn name(&mut self, program: &Program, id: CallableId) -> Arc<str> {
-        let unused = || {
-            let written = program.callables.get(id).map_or("Table", |callable| &callable.about.name);
-            let numbered = (2_usize..).map(|number| format!("{written} {number}"));
-            let mut names = std::iter::once(written.to_owned()).chain(numbered);
-            names.find(|name| self.taken.insert(fold(name))).unwrap_or_default().into()
-        };
+        let unused = || self.taken.unique(program.name(Item::Callable(id)).to_owned()).into();
         self.names.entry(id).or_insert_with(unused).clone()
     }
 

@@ -5,8 +5,7 @@ use crate::convert::export::table::Share;
 use crate::dice::{Dice, Die, Formula, Weights};
 use crate::limits::Budget;
 use crate::number::Number;
-use crate::odds::denominator;
-use crate::odds::row_chances;
+use crate::odds::{denominator, row_chances};
 use crate::program::CallableId;
 use crate::program::numbering::fixed_part;
 use crate::program::table::{Draw, Numbered, Table};
@@ -23,12 +22,14 @@ const MOST_SIDES: u64 = 1_000_000_000;
 /// The die for chances that do not fit on that one.
 const ROUNDED_SIDES: f64 = 1e6;
 
+/// A table's roll, and for each row the totals that give it.
+type Shares = (Option<Formula>, Vec<Vec<Share>>);
+
 /// Notes something that could not be carried over.
 type Lose<'a> = &'a mut dyn FnMut(&'static str);
 
 impl Exporter<'_> {
-    /// The table's roll, and for each row the totals that give it.
-    pub(super) fn shares(&self, id: CallableId, table: &Table, lose: Lose) -> (Option<Formula>, Vec<Vec<Share>>) {
+    pub(super) fn shares(&self, id: CallableId, table: &Table, lose: Lose) -> Shares {
         let chances = match &table.draw {
             Draw::Numbered(numbered) => return self.numbered_shares(id, table, numbered, lose),
             Draw::Even => None,
@@ -44,13 +45,7 @@ impl Exporter<'_> {
         on_one_die(&chances.map_or_else(|| vec![1; table.rows.len()], |chances| weights(&chances, lose)))
     }
 
-    fn numbered_shares(
-        &self,
-        id: CallableId,
-        table: &Table,
-        numbered: &Numbered,
-        lose: Lose,
-    ) -> (Option<Formula>, Vec<Vec<Share>>) {
+    fn numbered_shares(&self, id: CallableId, table: &Table, numbered: &Numbered, lose: Lose) -> Shares {
         let formula = fixed_part(&numbered.roll);
         let of_dice = formula.as_ref().and_then(|formula| rolled_shares(formula, numbered, lose));
         let of_dice = of_dice.map(|shares| by_row(table, numbered, shares));
@@ -132,7 +127,7 @@ fn by_row(table: &Table, numbered: &Numbered, shares: Vec<Share>) -> Vec<Vec<Sha
 }
 
 /// Numbers the rows of a list, giving each as many faces as its weight.
-fn on_one_die(weights: &[u64]) -> (Option<Formula>, Vec<Vec<Share>>) {
+fn on_one_die(weights: &[u64]) -> Shares {
     let mut top = 0;
     let faces = |&weight: &u64| {
         let band = Band { from: top + 1, to: top + weight as i64 };

@@ -125,7 +125,7 @@ impl Wording<'_> {
     }
 
     pub fn named(&mut self, item: Item) {
-        self.blank(self.program.about(item).map_or("", |about| &about.name));
+        self.blank(self.program.name(item));
     }
 
     pub fn given(&mut self, given: Given) {
@@ -224,12 +224,12 @@ fn unary(operator: Unary) -> &'static str {
 }
 
 fn comparing(comparison: Comparison) -> &'static str {
-    match comparison.symbol() {
-        "<" => "{} is under {}",
-        "<=" => "{} is {} or less",
-        ">" => "{} is over {}",
-        ">=" => "{} is {} or more",
-        "!=" => "{} is not {}",
-        _ => "{} is {}",
+    match comparison {
+        Comparison::Less => "{} is under {}",
+        Comparison::AtMost => "{} is {} or less",
+        Comparison::Greater => "{} is over {}",
+        Comparison::AtLeast => "{} is {} or more",
+        Comparison::NotEqual => "{} is not {}",
+        Comparison::Equal => "{} is {}",
     }
 }

@@ -1,6 +1,7 @@
 //! Lists with no numbers, in the lines that are left once the numbered tables are out.
 
 use super::draft::{Draft, NEARBY, Piece};
+use super::keys::is_stated;
 use super::{crowded, header};
 use crate::convert::import::block::{Line, LineKind, ends_sentence};
 use crate::convert::import::die;
@@ -59,9 +60,9 @@ fn marked_list(run: &[Line], above: &[Line], is_alone: bool, pieces: &mut Vec<Pi
     if first.kind == LineKind::Bullet {
         let rows = items(run, first.indent);
         let is_titled = above.last().is_some_and(Line::is_heading) && rows.len() > 2;
-        let is_stated = is_counted(above, rows.len());
-        if rows.len() > 1 && (is_alone || is_titled || is_stated) {
-            return pieces.push(Piece::Table(Draft { rows, is_incidental: !is_stated, ..Draft::default() }));
+        let has_die = is_counted(above, rows.len());
+        if rows.len() > 1 && (is_alone || is_titled || has_die) {
+            return pieces.push(Piece::Table(Draft { rows, is_incidental: !has_die, ..Draft::default() }));
         }
     } else if is_counted(std::slice::from_ref(first), others.len()) {
         pieces.push(Piece::Prose(first.clone()));
@@ -71,8 +72,7 @@ fn marked_list(run: &[Line], above: &[Line], is_alone: bool, pieces: &mut Vec<Pi
     }
     for line in run {
         let is_meant = |(before, rows): &(&str, Vec<Row>)| {
-            let top = rows.last().and_then(|row| row.key.last()).map(|band| band.to);
-            is_alone || before.is_empty() || die::mentioned(before).iter().any(|die| Some(die.totals.to) == top)
+            is_alone || before.is_empty() || is_stated(rows, &die::mentioned(before))
         };
         match crowded::one_line(line).filter(is_meant) {
             Some((before, rows)) => {
@@ -136,11 +136,8 @@ fn without_prose(section: &[Line]) -> (&[Line], &[Line], &[Line]) {
         [line] => line.is_heading() || index == 0 && longest.len() > 2,
         _ => false,
     };
-    let opening = paragraphs
-        .iter()
-        .enumerate()
-        .take_while(|(index, paragraph)| is_title(*index, paragraph) || is_prose(paragraph));
-    let start: usize = opening.map(|(_, paragraph)| paragraph.len()).sum();
+    let opening = paragraphs.iter().zip(0..).take_while(|(lines, index)| is_title(*index, lines) || is_prose(lines));
+    let start: usize = opening.map(|(lines, _)| lines.len()).sum();
     let has_header = section.get(start).is_some_and(|line| line.text.ends_with(':') || header::is_usual(&line.text));
     // With no blank line to part them, a colon may still end the words that lead into the rows.
     let mut colons = section.iter().skip(start).enumerate().filter(|(_, line)| line.text.ends_with(':'));

@@ -2,7 +2,7 @@
 //!
 //! The others are sub-lists, text that wrapped just before a number, prose, or the next table.
 
-use super::keys::Mark;
+use super::keys::{Mark, end};
 use super::numbered::Numbered;
 use crate::convert::import::block::ends_sentence;
 
@@ -163,8 +163,7 @@ impl Chain<'_> {
     }
 
     fn is_far_off(&self, this: &Numbered) -> bool {
-        let last_to = self.last.opening.key.last().map_or(0, |band| band.to);
-        this.opening.from() > last_to.saturating_mul(2).saturating_add(10)
+        this.opening.from() > end(&self.last.opening.key).saturating_mul(2).saturating_add(10)
     }
 
     /// The number belongs to the row above: its text wrapped there, or it is one of its cells.

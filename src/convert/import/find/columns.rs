@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::draft::Draft;
-use super::keys::{is_never, is_range, joins, whole};
+use super::keys::{end, is_never, is_range, joins, start, whole};
 use super::rows::draft;
 use super::{header, reshape};
 use crate::convert::import::block::GridRow;
@@ -21,12 +21,8 @@ struct Numbers<'a> {
 
 impl<'a> Numbers<'a> {
     fn of(column: usize, header: &'a GridRow, body: &[GridRow]) -> Option<Numbers<'a>> {
-        let cells = || {
-            body.iter()
-                .filter(|row| row.filled().nth(1).is_some())
-                .map(|row| row.cell(column))
-                .filter(|cell| !cell.is_empty() && !is_never(cell))
-        };
+        let full_rows = || body.iter().filter(|row| row.filled().nth(1).is_some());
+        let cells = || full_rows().map(|row| row.cell(column)).filter(|cell| !cell.is_empty() && !is_never(cell));
         cells().take(8).find_map(whole)?;
         let mut keys: Vec<_> = cells().filter_map(whole).collect();
         keys.sort_unstable();
@@ -34,7 +30,7 @@ impl<'a> Numbers<'a> {
     }
 
     fn lowest(&self) -> i64 {
-        self.keys.first().and_then(|key| key.first()).map_or(0, |band| band.from)
+        self.keys.first().map_or(0, |key| start(key))
     }
 
     fn has_ranges(&self) -> bool {
@@ -42,7 +38,7 @@ impl<'a> Numbers<'a> {
     }
 
     fn highest(&self) -> i64 {
-        self.keys.last().and_then(|key| key.last()).map_or(0, |band| band.to)
+        self.keys.last().map_or(0, |key| end(key))
     }
 
     fn runs_on(&self) -> bool {
@@ -159,18 +155,13 @@ fn header_rows(rows: &[GridRow]) -> usize {
     let is_botched = |(index, row): (usize, &GridRow)| {
         index > 0 && row.cell(0).starts_with(|c: char| c.is_ascii_digit()) && !header::announces_keys(row.cell(0))
     };
-    let first_keyed = top()
-        .position(starts_with_key)
-        .map(|keyed| top().enumerate().take(keyed).position(is_botched).unwrap_or(keyed));
+    let or_botched = |keyed| top().enumerate().take(keyed).position(is_botched).unwrap_or(keyed);
+    let first_keyed = top().position(starts_with_key).map(or_botched);
     let count = first_keyed.or_else(|| top().position(has_key)).unwrap_or(rows.len().min(1));
     // A header may say `2-12` where others say `2d6`.
     let band = |row: &GridRow| whole(row.cell(0))?.first().copied();
-    let spans_the_rest = match rows.get(count..) {
-        Some([top, first, .., last]) => band(first)
-            .zip(band(last))
-            .is_some_and(|(first, last)| band(top) == Some(Band { from: first.from, to: last.to })),
-        _ => false,
-    };
+    let spans_the_rest = matches!(rows.get(count..), Some([top, first, .., last])
+    if band(first).zip(band(last)).is_some_and(|(first, last)| band(top) == Some(Band { to: last.to, ..first })));
     count + usize::from(spans_the_rest)
 }
 

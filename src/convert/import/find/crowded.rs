@@ -1,6 +1,6 @@
 //! Several rows on one line: `1. Rats 2. Bats`, or the columns of a page side by side.
 
-use super::keys::{LONGEST, Mark, Opening, follows, is_seamless, joins};
+use super::keys::{LONGEST, Mark, Opening, end, follows, is_seamless, is_stated, joins};
 use crate::convert::import::block::Line;
 use crate::convert::import::die::Die;
 use crate::convert::import::table::Row;
@@ -59,10 +59,6 @@ fn split_down(rows: &[Row], mark: Mark) -> Vec<Row> {
 
 /// The rows that are packed into these, if they plainly are.
 pub fn unpack(rows: &[Row], mark: Mark, dice: &[Die]) -> Option<Vec<Row>> {
-    let is_stated = |rows: &[Row]| {
-        let top = rows.last().and_then(|row| row.key.last());
-        dice.iter().any(|die| top.is_some_and(|top| top.to == die.totals.to))
-    };
     if rows.len() < 2 || rows.iter().any(|row| row.cells.len() != 1) {
         return None;
     }
@@ -72,14 +68,14 @@ pub fn unpack(rows: &[Row], mark: Mark, dice: &[Die]) -> Option<Vec<Row>> {
     }
     // Most tables are turned down here, before anything is copied.
     let (first, last) = (rows.first()?, rows.last()?);
-    find_key(text_of(first), |next| follows(&last.key, &next.key)).filter(|_| !is_stated(rows))?;
+    find_key(text_of(first), |next| follows(&last.key, &next.key)).filter(|_| !is_stated(rows, dice))?;
     let unpacked = split_down(rows, mark);
-    (is_stated(&unpacked) || rows.len() >= 3 && unpacked.len() + 1 >= rows.len() * 2).then_some(unpacked)
+    (is_stated(&unpacked, dice) || rows.len() >= 3 && unpacked.len() + 1 >= rows.len() * 2).then_some(unpacked)
 }
 
 /// Whether a second column of numbers runs down through the rows' text.
 pub fn is_tangled(rows: &[Row]) -> bool {
-    let top = rows.last().and_then(|row| row.key.last()).map_or(0, |band| band.to);
+    let top = rows.last().map_or(0, |row| end(&row.key));
     let is_later_row = |next: &Opening| next.from() > top && next.text.starts_with(char::is_uppercase);
     let inner = rows.iter().take(8).map_while(|row| Some(find_key(text_of(row), is_later_row)?.1.key));
     joins(inner.collect::<Vec<_>>().iter().map(Vec::as_slice)) >= 4

@@ -1,7 +1,7 @@
 //! Tables in a grid: where each starts and ends, and which row is its header.
 
 use super::draft::Piece;
-use super::keys::{follows, is_never, joins, whole};
+use super::keys::{follows, is_never, joins, start, whole};
 use super::{columns, header, reshape, unkeyed};
 use crate::convert::import::block::{Grid, GridRow, Line};
 use crate::convert::import::die;
@@ -64,7 +64,7 @@ fn take_titles(rows: &mut Vec<GridRow>, pieces: &mut Vec<Piece>) -> usize {
 }
 
 /// Parts tables that are stacked in one grid: the keys start again, or a new header names another die.
-fn sections(rows: Vec<GridRow>) -> Vec<Vec<GridRow>> {
+fn sections(mut rows: Vec<GridRow>) -> Vec<Vec<GridRow>> {
     let keys: Vec<(usize, Vec<Band>)> =
         rows.iter().enumerate().filter_map(|(index, row)| Some((index, whole(row.cell(0))?))).collect();
     // Only keys that mostly run on can be said to start again.
@@ -75,7 +75,7 @@ fn sections(rows: Vec<GridRow>) -> Vec<Vec<GridRow>> {
         let [(last_index, last), (index, key), (_, next)] = step else { continue };
         let is_plain = |row: &GridRow| row.cell(0).is_empty() && row.filled().count() == 1 || is_never(row.cell(0));
         let header = (last_index + 1..*index).find(|&between| rows.get(between).is_some_and(|row| !is_plain(row)));
-        let from = key.first().map_or(0, |band| band.from);
+        let from = start(key);
         let goes_back = is_orderly && key <= last && !follows(last, key);
         let names_its_die = |row: &GridRow| die::mentioned(row.cell(0)).iter().any(|die| die.totals.from == from);
         let starts_table = match header {
@@ -88,7 +88,6 @@ fn sections(rows: Vec<GridRow>) -> Vec<Vec<GridRow>> {
         run = if follows(last, key) { run + 1 } else { 1 };
     }
 
-    let mut rows = rows;
     let mut sections: Vec<_> = starts.into_iter().rev().map(|start| rows.split_off(start)).collect();
     sections.push(rows);
     sections.reverse();

@@ -1,5 +1,6 @@
 //! Keys as other people write them, and whether they run on from each other.
 
+use crate::convert::import::die::Die;
 use crate::convert::import::table::Row;
 use crate::syntax::key::{Band, DASHES, Key};
 
@@ -80,7 +81,7 @@ impl<'a> Opening<'a> {
     }
 
     pub fn from(&self) -> i64 {
-        self.key.first().map_or(0, |band| band.from)
+        start(&self.key)
     }
 }
 
@@ -175,6 +176,20 @@ pub fn follows(last: &[Band], next: &[Band]) -> bool {
 /// How many of the keys follow the one before.
 pub fn joins<'a>(keys: impl IntoIterator<Item = &'a [Band]> + Clone) -> usize {
     keys.clone().into_iter().zip(keys.into_iter().skip(1)).filter(|(last, next)| follows(last, next)).count()
+}
+
+/// The first number of a key, or 0 if it has none.
+pub fn start(key: &[Band]) -> i64 {
+    key.first().map_or(0, |band| band.from)
+}
+
+pub fn end(key: &[Band]) -> i64 {
+    key.last().map_or(0, |band| band.to)
+}
+
+/// Whether the last of `rows` ends on the highest total of one of `dice`.
+pub fn is_stated(rows: &[Row], dice: &[Die]) -> bool {
+    rows.last().is_some_and(|last| dice.iter().any(|die| die.totals.to == end(&last.key)))
 }
 
 pub fn is_seamless(rows: &[Row]) -> bool {

@@ -2,7 +2,7 @@
 
 use super::chain;
 use super::draft::{Draft, NEARBY, Piece};
-use super::keys::{Mark, Opening, is_range, joins, whole};
+use super::keys::{Mark, Opening, is_range, is_stated, joins, whole};
 use super::numbered::{self, Numbered};
 use super::{crowded, header, tail};
 use crate::convert::import::block::{Line, LineKind, ends_sentence};
@@ -87,8 +87,7 @@ fn is_table(rows: &[Row], chain: &[&Numbered], bodies: &[&[Line]], dice: &[Die],
     let (Some(first), Some(last)) = (chain.first(), chain.last()) else { return false };
     let joins = joins(rows.iter().map(|row| row.key.as_slice()));
     let mostly_runs_on = joins * 2 >= rows.len() - 1;
-    let top = rows.last().and_then(|row| row.key.last());
-    let is_stated = dice.iter().any(|die| top.is_some_and(|top| top.to == die.totals.to));
+    let is_stated = is_stated(rows, dice);
     if rows.iter().all(|row| row.cells.iter().all(String::is_empty)) {
         return false;
     }

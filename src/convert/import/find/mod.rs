@@ -23,7 +23,8 @@ use std::mem::take;
 use super::block::{Block, Grid, Line};
 use super::reading::Reading;
 use super::table::Document;
-use crate::diagnostic::{Diagnostic, Fallible, Kind};
+use crate::diagnostic::Fallible;
+use crate::limits::limit;
 use draft::Piece;
 
 pub fn tables(blocks: Vec<Block>, reading: &Reading) -> Fallible<Document> {
@@ -38,7 +39,7 @@ pub fn tables(blocks: Vec<Block>, reading: &Reading) -> Fallible<Document> {
             Gathered::Lines(lines) => lines::find(&lines, &mut pieces),
             Gathered::Grid(grid) if reshape::width(&grid.rows) > reshape::MOST_COLUMNS => {
                 let message = format!("This table is past the limit of {} columns.", reshape::MOST_COLUMNS);
-                return Err(Diagnostic::of_kind(Kind::Limit, message).help("Put each result on a row of its own."));
+                return Err(limit(message, "Put each result on a row of its own."));
             }
             Gathered::Grid(grid) => grid::find(grid, reading, &mut pieces),
         }

@@ -46,14 +46,8 @@ pub fn among(lines: &[Line]) -> Vec<Numbered<'_>> {
         gaps += usize::from(line.after_gap);
         let after_unfinished = is_unfinished && !line.after_gap && line.kind == LineKind::Plain;
         is_unfinished = !ends_sentence(&line.text);
-        found.extend(Opening::of(&line.text).map(|opening| Numbered {
-            index,
-            line,
-            opening,
-            headings,
-            gaps,
-            after_unfinished,
-        }));
+        let Some(opening) = Opening::of(&line.text) else { continue };
+        found.push(Numbered { index, line, opening, headings, gaps, after_unfinished });
     }
     settle_dashes(&mut found);
     found

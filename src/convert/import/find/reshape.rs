@@ -1,7 +1,7 @@
 //! Brings a grid's odd layouts to the usual one: keys down a column, and results beside them.
 
 use super::header;
-use super::keys::{Opening, follows, is_never, is_range, joins, whole};
+use super::keys::{self, Opening, follows, is_never, is_range, joins, whole};
 use crate::convert::import::block::{GridRow, has_word};
 use crate::convert::import::die;
 use crate::convert::import::table::written_key;
@@ -96,74 +96,59 @@ pub fn unfold_square(rows: &[GridRow]) -> Option<Vec<GridRow>> {
 /// The key for two dice read as digits: `1-2` and `4-6` make `14-16, 24-26`.
 fn digit_key(tens: &[Band], units: &[Band]) -> String {
     let faces = tens.iter().flat_map(|band| band.from.max(1)..=band.to.min(9));
-    let bands = faces.flat_map(|ten| {
-        units
-            .iter()
-            .map(move |unit| Band { from: ten * 10 + unit.from.clamp(0, 9), to: ten * 10 + unit.to.clamp(0, 9) })
-    });
+    let after =
+        |ten: i64, unit: &Band| Band { from: ten * 10 + unit.from.clamp(0, 9), to: ten * 10 + unit.to.clamp(0, 9) };
+    let bands = faces.flat_map(|ten| units.iter().map(move |unit| after(ten, unit)));
     written_key(&bands.collect::<Vec<_>>())
 }
 
 /// Splits cells such as `1. Rats` in two, in each column that is made of them.
 pub fn split_keyed_cells(rows: &mut [GridRow]) {
-    let opening = |cell: &str| {
-        Opening::of(cell)
-            .filter(|opening| !opening.text.is_empty())
-            .map(|opening| (opening.key, opening.text.to_owned()))
-    };
+    let opening =
+        |cell: &str| Opening::of(cell).filter(|it| !it.text.is_empty()).map(|it| (it.key, it.text.to_owned()));
     if rows.iter().filter(|row| whole(row.cell(0)).is_some()).count() * 2 >= rows.len() {
         return;
     }
-    let keys: Vec<Vec<_>> = (0..width(rows))
-        .map(|column| rows.iter().filter_map(|row| Some(opening(row.cell(column))?.0)).collect())
-        .collect();
+    let keys_in = |column| rows.iter().filter_map(|row| Some(opening(row.cell(column))?.0)).collect();
+    let keys: Vec<Vec<_>> = (0..width(rows)).map(keys_in).collect();
     let filled = |column| rows.iter().filter(|row| !row.cell(column).is_empty()).count();
     let mut sorted: Vec<_> = keys.iter().flatten().map(Vec::as_slice).collect();
     sorted.sort_unstable();
     sorted.dedup();
     let is_keyed: Vec<_> =
         keys.iter().zip(0..).map(|(keys, column)| !keys.is_empty() && keys.len() + 1 >= filled(column)).collect();
-    if is_keyed.first() != Some(&true)
-        || joins(sorted.iter().copied()) + 1 < sorted.len()
-        || sorted.len() < rows.len().max(3) - 1
-    {
+    let runs_on = joins(sorted.iter().copied()) + 1 >= sorted.len() && sorted.len() >= rows.len().max(3) - 1;
+    if is_keyed.first() != Some(&true) || !runs_on {
         return;
     }
-    for row in rows {
-        let cells = std::mem::take(&mut row.cells).into_iter().zip(&is_keyed);
-        row.cells = cells
-            .flat_map(|(cell, is_keyed)| match (is_keyed, opening(&cell)) {
-                (false, _) => vec![cell],
-                (true, None) if die::mentioned(&cell).is_empty() => vec![String::new(), cell],
-                (true, None) => vec![cell.clone(), cell],
-                (true, Some((key, text))) => vec![written_key(&key), text],
-            })
-            .collect();
-    }
+    let split = |(cell, is_keyed): (String, &bool)| match (is_keyed, opening(&cell)) {
+        (false, _) => vec![cell],
+        (true, None) if die::mentioned(&cell).is_empty() => vec![String::new(), cell],
+        (true, None) => vec![cell.clone(), cell],
+        (true, Some((key, text))) => vec![written_key(&key), text],
+    };
+    rows.iter_mut().for_each(|row| row.cells = row.cells.drain(..).zip(&is_keyed).flat_map(split).collect());
 }
 
 /// Joins the first two columns where together they make one key: `from` and `to`, or a first and a second die.
 pub fn join_key_columns(rows: &mut [GridRow]) {
     let mut tens = Vec::new();
-    let pairs: Vec<_> = rows
-        .iter()
-        .map(|row| {
-            let units = whole(row.cell(1))?;
-            if !row.cell(0).is_empty() {
-                tens = whole(row.cell(0))?;
-            }
-            (!tens.is_empty()).then(|| (tens.clone(), units))
-        })
-        .collect();
+    let pair = |row: &GridRow| {
+        let units = whole(row.cell(1))?;
+        if !row.cell(0).is_empty() {
+            tens = whole(row.cell(0))?;
+        }
+        (!tens.is_empty()).then(|| (tens.clone(), units))
+    };
+    let pairs: Vec<_> = rows.iter().map(pair).collect();
     let keyed = || pairs.iter().flatten();
     let steps = || keyed().zip(keyed().skip(1));
     if keyed().count() < 2 || keyed().count() * 2 < rows.len() || width(rows) < 3 {
         return;
     }
-    let is_named = rows
-        .iter()
-        .take(3)
-        .any(|row| has_word(row.cell(0), "from min low start") && has_word(row.cell(1), "to max high end"));
+    let names_ends =
+        |row: &GridRow| has_word(row.cell(0), "from min low start") && has_word(row.cell(1), "to max high end");
+    let is_named = rows.iter().take(3).any(names_ends);
     let are_ends = keyed().all(|(from, to)| !is_range(from) && !is_range(to) && from <= to)
         && (is_named || keyed().any(|(from, to)| from != to) && steps().all(|((_, to), (from, _))| follows(to, from)));
     let is_digit = |key: &[Band]| key.iter().all(|band| band.from >= 1 && band.to <= 8);
@@ -174,7 +159,7 @@ pub fn join_key_columns(rows: &mut [GridRow]) {
             if last.0 == next.0 {
                 follows(&last.1, &next.1)
             } else {
-                follows(&last.0, &next.0) && next.1.first().is_some_and(|band| band.from == 1)
+                follows(&last.0, &next.0) && keys::start(&next.1) == 1
             }
         });
     if !are_ends && !are_digits {

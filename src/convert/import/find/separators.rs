@@ -15,14 +15,12 @@ enum Separator {
 
 impl Separator {
     fn of(line: &Line) -> Option<Separator> {
-        let text = &line.text;
-
-        let found = [
-            (text.contains('\t'), Separator::Tab),
-            (has_bars(line), Separator::Bar),
-            (text.contains("  "), Separator::Spaces),
-        ];
-        found.into_iter().find(|(is_there, _)| *is_there && !line.is_heading()).map(|(_, separator)| separator)
+        match line {
+            _ if line.is_heading() => None,
+            _ if line.text.contains('\t') => Some(Separator::Tab),
+            _ if has_bars(line) => Some(Separator::Bar),
+            _ => line.text.contains("  ").then_some(Separator::Spaces),
+        }
     }
 
     fn split(self, line: &Line) -> GridRow {
@@ -102,11 +100,8 @@ fn next_run(lines: &[Line]) -> (usize, Option<Grid>) {
         // Some people put two spaces after a full stop.
         Separator::Spaces => {
             // Where rows wrap, a run is only a part of its table.
-            let is_part = lines.get(length).is_some_and(Line::is_continuation)
-                || rows
-                    .first()
-                    .and_then(|row| whole(row.cell(0)))
-                    .is_some_and(|key| key.iter().all(|band| band.from > 11));
+            let starts_high = whole(rows[0].cell(0)).is_some_and(|key| key.iter().all(|band| band.from > 11));
+            let is_part = starts_high || lines.get(length).is_some_and(Line::is_continuation);
             is_wide && !is_part && widths().min() == widths().max() && !run.iter().any(|line| line.text.contains(".  "))
         }
     };

@@ -50,11 +50,8 @@ pub fn document(pieces: Vec<Piece>, reading: &Reading) -> Fallible<Document> {
     }
     if let Some(name) = reading.column.as_ref().filter(|_| !is_column_found && !tables.is_empty()) {
         columns.truncate(12);
-        let help = if columns.is_empty() {
-            "Give its number instead, as in `--column 2`.".to_owned()
-        } else {
-            format!("There are {}.", columns.join(", "))
-        };
+        let listed = format!("There are {}.", columns.join(", "));
+        let help = if columns.is_empty() { "Give its number instead, as in `--column 2`." } else { &listed };
         return Err(Diagnostic::new(format!("No table here has a column called `{name}`.")).help(help));
     }
     tell_apart(&mut tables, &sections);
@@ -107,13 +104,9 @@ fn joined_up(pieces: Vec<Piece>) -> Vec<Piece> {
 }
 
 fn carries_on(last: &Draft, next: &Draft) -> bool {
-    let ends = last.rows.last().zip(next.rows.first());
-    !next.shares_title
-        && ends.is_some_and(|(end, start)| {
-            keys::follows(&end.key, &start.key)
-                && end.cells.len() == start.cells.len()
-                && start.key.first().is_some_and(|band| band.from > 3)
-        })
+    let (Some(end), Some(start)) = (last.rows.last(), next.rows.first()) else { return false };
+    let is_alike = !next.shares_title && end.cells.len() == start.cells.len();
+    is_alike && keys::follows(&end.key, &start.key) && keys::start(&start.key) > 3
 }
 
 impl Above {
@@ -126,12 +119,8 @@ impl Above {
         }
         let position = title::position(&lines);
         let title = position.map_or(self.title, |position| lines.remove(position).text);
-        Above {
-            title,
-            is_own_title: position.is_some(),
-            prose: lines.into_iter().map(|line| line.text).collect(),
-            outline,
-        }
+        let prose = lines.into_iter().map(|line| line.text).collect();
+        Above { title, is_own_title: position.is_some(), prose, outline }
     }
 
     /// The heading of the part of the document that holds it.

@@ -80,11 +80,8 @@ fn sub_list(after: &[Line], last: &Numbered, bodies: &[&[Line]]) -> usize {
 
 /// The least that did not fit on a line, unless the lines under each key look like a part of the row's design.
 fn overflow(chain: &[&Numbered], bodies: &[&[Line]]) -> Option<usize> {
-    let breaks = chain
-        .iter()
-        .zip(bodies)
-        .flat_map(|(row, body)| std::iter::once(row.line).chain(*body).zip(*body))
-        .filter(|(_, next)| !next.after_gap && next.kind == LineKind::Plain);
+    let pairs = chain.iter().zip(bodies).flat_map(|(row, body)| std::iter::once(row.line).chain(*body).zip(*body));
+    let breaks = pairs.filter(|(_, next)| !next.after_gap && next.kind == LineKind::Plain);
     let is_wrapped = breaks.clone().any(|(_, next)| next.starts_small()) || bodies.iter().any(|body| body.is_empty());
     breaks.map(|(line, next)| with_next_word(line, next)).min().filter(|_| is_wrapped)
 }

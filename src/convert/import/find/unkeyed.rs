@@ -16,19 +16,13 @@ pub fn find(mut rows: Vec<GridRow>, has_header: bool, reading: &Reading, pieces:
     let is_unsure_of_header = header.is_none() && width > 1;
     let columns = header.map(|header| header.cells).unwrap_or_default();
     if is_list_per_column(&rows, &columns) {
-        return pieces.extend(columns.iter().enumerate().map(|(column, name)| {
+        for (column, name) in columns.into_iter().enumerate() {
             let cells = rows.iter().filter(|row| !row.cell(column).is_empty());
             let rows = cells.map(|row| Row::new(Vec::new(), vec![row.cell(column).to_owned()], row.at)).collect();
-            let (variant, columns) = (Some(name.clone()), vec![name.clone()]);
-            Piece::Table(Draft {
-                rows,
-                variant,
-                columns,
-                shares_title: column > 0,
-                is_incidental: true,
-                ..Draft::default()
-            })
-        }));
+            let list = Draft { rows, columns: vec![name.clone()], is_incidental: true, ..Draft::default() };
+            pieces.push(Piece::Table(Draft { variant: Some(name), shares_title: column > 0, ..list }));
+        }
+        return;
     }
     let rows = rows.into_iter().map(|row| Row::new(Vec::new(), row.cells, row.at)).collect();
     let mut draft = Draft { rows, columns, is_incidental: true, ..Draft::default() };
@@ -71,12 +65,8 @@ fn weigh(draft: &mut Draft, reading: &Reading) {
         draft.rows.iter().map(|row| weight(row).filter(|weight: &f64| (0.0..1e12).contains(weight))).collect()
     };
 
-    let found = draft
-        .columns
-        .iter()
-        .enumerate()
-        .filter(|(_, name)| header::could_be_weights(name))
-        .find_map(|(column, name)| Some((column, name.clone(), weights(column)?)));
+    let mut candidates = draft.columns.iter().enumerate().filter(|(_, name)| header::could_be_weights(name));
+    let found = candidates.find_map(|(column, name)| Some((column, name.clone(), weights(column)?)));
     let Some((column, name, weights)) = found.filter(|_| draft.columns.len() > 1 && !reading.is_list()) else { return };
     draft.is_column_chosen = reading.picks(column, &name);
     if header::is_chance(&name) || draft.is_column_chosen {

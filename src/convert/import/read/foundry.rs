@@ -47,10 +47,10 @@ struct TableResult {
 pub fn read(source: &Source) -> Fallible<Document> {
     let json = serde_json::Deserializer::from_str(&source.text);
     let found: Result<Vec<RollTable>, _> = match source.text.trim_start().starts_with('[') {
-        true => json
-            .into_iter::<Vec<_>>()
-            .collect::<Result<Vec<_>, _>>()
-            .map(|arrays| arrays.into_iter().flatten().collect()),
+        true => json.into_iter::<Vec<_>>().try_fold(Vec::new(), |mut all, more| {
+            all.extend(more?);
+            Ok(all)
+        }),
         false => json.into_iter().collect(),
     };
     let found = found.map_err(|error| broken(source, &error))?;
@@ -82,9 +82,8 @@ fn table(found: RollTable) -> Fallible<Table> {
     let mut rows = Vec::new();
     for result in found.results {
         let ends = result.range.as_ref().and_then(|(from, to)| number(from).zip(number(to)));
-        let key = Vec::from_iter(
-            ends.filter(|(from, to)| from <= to).map(|(from, to)| Band { from: from as i64, to: to as i64 }),
-        );
+        let ends = ends.filter(|(from, to)| from <= to);
+        let key = Vec::from_iter(ends.map(|(from, to)| Band { from: from as i64, to: to as i64 }));
         rows.push(Row {
             weight: result.weight.as_ref().and_then(number),
             ..Row::new(key, vec![result.words()?], None)

@@ -7,7 +7,7 @@ use scraper::{ElementRef, Html, Node};
 
 use super::text;
 use crate::convert::import::block::{Block, Grid, GridRow, Line, LineKind, is_among, link_end, tidy};
-use crate::diagnostic::{Diagnostic, Fallible, Kind};
+use crate::diagnostic::Fallible;
 use crate::limits::{self, NESTING};
 use crate::source::even_out;
 
@@ -55,9 +55,7 @@ pub fn check_nesting(source: &str) -> Fallible<()> {
         }
         if depth > DEEPEST {
             let message = format!("This page has tags inside each other past the limit of {DEEPEST} deep.");
-            return Err(
-                Diagnostic::of_kind(Kind::Limit, message).help("Copy the table from a browser into a text file.")
-            );
+            return Err(limits::limit(message, "Copy the table from a browser into a text file."));
         }
     }
     Ok(())

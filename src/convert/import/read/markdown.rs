@@ -174,9 +174,8 @@ impl BlockBuilder<'_> {
             lines.iter().find_map(|line| line.strip_prefix("title:")).map(|title| title.trim_matches([' ', '"', '\'']));
         // As one sentence, so that it is taken for neither a list nor a title.
         self.blocks.push(Block::Line(Line::paragraph(format!("{}.", lines.join("; ")), at)));
-        self.blocks.extend(
-            title.filter(|title| !title.is_empty()).map(|title| Block::Line(Line::heading(title.to_owned(), 1, at))),
-        );
+        let title = title.filter(|title| !title.is_empty());
+        self.blocks.extend(title.map(|title| Block::Line(Line::heading(title.to_owned(), 1, at))));
         self.end_line(true);
     }
 

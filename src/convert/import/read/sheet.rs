@@ -47,10 +47,8 @@ fn check_quotes(source: &Source, rows: &[GridRow], separator: u8) -> Fallible<()
     let Some(GridRow { cells, at: Some(at) }) = rows.last() else { return Ok(()) };
     let written = source.text.get(*at..).unwrap_or_default();
     let swallows = cells.last().is_some_and(|cell| cell.contains('\n'));
-    if !swallows
-        || written.trim_end().trim_end_matches(char::from(separator)).ends_with('"')
-        || written.matches('"').count() % 2 == 0
-    {
+    let is_closed = written.trim_end().trim_end_matches(char::from(separator)).ends_with('"');
+    if !swallows || is_closed || written.matches('"').count() % 2 == 0 {
         return Ok(());
     }
     let quote = at + written.rfind('"').unwrap_or_default();
