@@ -178,7 +178,7 @@ impl Probe<'_> {
         let volumes = self.program.library.volumes().iter();
         match (name.rule(), name.ancestors().next().map(SyntaxNode::rule)) {
             (Rule::library, _) => {
-                volumes.map(|it| Symbol::new(SymbolKind::File, &*it.key, it.location().name, "")).collect()
+                volumes.map(|it| Symbol::new(SymbolKind::File, &*it.key, &it.location.name, "")).collect()
             }
             (_, Some(Rule::use_line)) => others.map(|other| Symbol::file(other.path_from(&own.name), other)).collect(),
             _ => Vec::new(),

@@ -124,7 +124,7 @@ impl Program {
             (Item::Callable(id), kind) => {
                 let Some(source) = self.module(about.span.file).map(|module| module.source.clone()) else { return };
                 let signature = self.signature(kind, &source, mistakes);
-                self.columns.extend(signature.columns.iter().map(|column| (column.clone(), ())));
+                self.columns.extend(signature.columns.iter().cloned());
                 let body = Body::Procedure(Vec::new());
                 self.callables.define(id, Callable { about, signature, defaults: Vec::new(), slots: 0, body });
             }

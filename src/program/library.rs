@@ -13,42 +13,24 @@ use crate::syntax::outline;
 pub struct Library {
     pub files: Arc<dyn Files>,
     shelf: OnceLock<Vec<Volume>>,
-    index: OnceLock<Vec<Entry>>,
+    index: OnceLock<Vec<DeclaredName>>,
 }
 
 /// One bundled or installed file.
 pub struct Volume {
     /// Its folded name for `use`, which is also the key that its state is saved under.
     pub key: Arc<str>,
-    content: Content,
+    pub location: Location,
+    pub origin: Origin,
+    /// That of a bundled one.
+    text: Option<&'static str>,
 }
 
-enum Content {
-    Bundled(&'static str),
-    Installed(Location),
-}
-
-struct Entry {
+struct DeclaredName {
     space: Space,
     written: String,
     folded: String,
     volume: usize,
-}
-
-impl Volume {
-    pub fn origin(&self) -> Origin {
-        match self.content {
-            Content::Bundled(_) => Origin::Bundled,
-            Content::Installed(_) => Origin::Installed,
-        }
-    }
-
-    pub fn location(&self) -> Location {
-        match &self.content {
-            Content::Bundled(_) => Location { key: self.key.clone(), name: format!("{}.tbl", self.key) },
-            Content::Installed(location) => location.clone(),
-        }
-    }
 }
 
 impl Library {
@@ -59,17 +41,22 @@ impl Library {
     /// The bundled files, then the installed ones.
     pub fn volumes(&self) -> &[Volume] {
         self.shelf.get_or_init(|| {
-            let installed: Vec<Volume> = (self.files.installed().into_iter())
-                .map(|(name, location)| Volume { key: name::fold(&name).into(), content: Content::Installed(location) })
-                .collect();
+            let installed = self.files.installed().into_iter();
+            let volume = |(name, location): (String, _)| Volume {
+                key: name::fold(&name).into(),
+                location,
+                origin: Origin::Installed,
+                text: None,
+            };
+            let installed: Vec<Volume> = installed.map(volume).collect();
             // A file that was installed before its name was bundled keeps the name.
             let is_taken = |name: &str| installed.iter().any(|volume| *volume.key == *name);
-            let bundled = self.files.bundled().iter().map(|&(name, text)| Volume {
-                key: if is_taken(name) { displaced(name).into() } else { name.into() },
-                content: Content::Bundled(text),
+            let bundled = self.files.bundled().iter().map(|&(name, text)| {
+                let key: Arc<str> = if is_taken(name) { displaced(name).into() } else { name.into() };
+                let location = Location { key: key.clone(), name: format!("{key}.tbl") };
+                Volume { key, location, origin: Origin::Bundled, text: Some(text) }
             });
-            let bundled: Vec<Volume> = bundled.collect();
-            bundled.into_iter().chain(installed).collect()
+            Vec::from_iter(bundled).into_iter().chain(installed).collect()
         })
     }
 
@@ -79,15 +66,12 @@ impl Library {
 
     /// The key of the file that a bundled one means by `use name`.
     pub fn bundled_key(&self, name: &str) -> String {
-        let is_taken = self.volume(name).is_some_and(|volume| volume.origin() == Origin::Installed);
+        let is_taken = self.volume(name).is_some_and(|volume| volume.origin == Origin::Installed);
         if is_taken { displaced(name) } else { name.to_owned() }
     }
 
     pub fn read(&self, volume: &Volume) -> Fallible<String> {
-        match &volume.content {
-            Content::Bundled(text) => Ok((*text).to_owned()),
-            Content::Installed(location) => self.files.read(location),
-        }
+        volume.text.map_or_else(|| self.files.read(&volume.location), |text| Ok(text.to_owned()))
     }
 
     /// The files that seem to declare a name.
@@ -101,24 +85,16 @@ impl Library {
         self.index().iter().filter(move |entry| entry.space == space).map(|entry| entry.written.as_str())
     }
 
-    fn index(&self) -> &[Entry] {
-        self.index.get_or_init(|| {
-            let mut entries = Vec::new();
-            let mut add = |volume: usize, text: &str| {
-                for (keyword, written) in outline::declared_names(text) {
-                    let entry = |space| Entry { space, written: written.clone(), folded: name::fold(&written), volume };
-                    entries.extend(Space::of(keyword).map(entry));
-                }
-            };
-            for (index, volume) in self.volumes().iter().enumerate() {
-                match &volume.content {
-                    Content::Bundled(text) => add(index, text),
-                    // One that cannot be read is reported when it is asked for by name.
-                    Content::Installed(location) => add(index, &self.files.read(location).unwrap_or_default()),
-                }
-            }
-            entries
-        })
+    fn index(&self) -> &[DeclaredName] {
+        let names_in = |(volume, file): (usize, &Volume)| {
+            // One that cannot be read is reported when it is asked for by name.
+            let of_installed = || outline::declared_names(&self.read(file).unwrap_or_default());
+            let declared = file.text.map_or_else(of_installed, outline::declared_names);
+            declared.into_iter().filter_map(move |(keyword, written)| {
+                Some(DeclaredName { space: Space::of(keyword)?, folded: name::fold(&written), written, volume })
+            })
+        };
+        self.index.get_or_init(|| self.volumes().iter().enumerate().flat_map(names_in).collect())
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::files::Location;
-use super::{Map, Module, Origin, PROMPT_KEY, Program, Space};
+use super::{Map, Module, Origin, PROMPT_KEY, Program, Set, Space};
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::error::Error;
 use crate::limits;
@@ -56,8 +56,7 @@ impl Program {
             // A creature that is older than this file goes on following the bundled default.
             let library = program.library.clone();
             for stat in std::mem::take(&mut batch.stats) {
-                for volume in library.declaring(Space::Trait, &stat).filter(|volume| volume.origin() == Origin::Bundled)
-                {
+                for volume in library.declaring(Space::Trait, &stat).filter(|volume| volume.origin == Origin::Bundled) {
                     let _ = program.library_file(&volume.key, None, &mut batch);
                 }
             }
@@ -66,11 +65,11 @@ impl Program {
         let wanted = limits::with_stack(|| program.resolve(declared, &batch.incomplete, &mut batch.mistakes));
         // What is declared at the prompt may name anything in the library, with no `use`.
         let is_asked = |key: &str| requests.iter().any(|asked| matches!(asked, Request::Library(name) if name == key));
-        let wanted: Map<Arc<str>, ()> = wanted.into_iter().filter(|key| !is_asked(key)).map(|key| (key, ())).collect();
+        let wanted: Set<Arc<str>> = wanted.into_iter().filter(|key| !is_asked(key)).collect();
         if wanted.is_empty() {
             return (program, batch.mistakes);
         }
-        let wanted = wanted.keys().map(|key| Request::Library(key.to_string()));
+        let wanted = wanted.iter().map(|key| Request::Library(key.to_string()));
         self.attempt(&wanted.chain(requests.iter().cloned()).collect::<Vec<_>>())
     }
 
@@ -82,7 +81,7 @@ impl Program {
     /// Whether nothing could have been meant by a name so far, so that declaring it changes no code that is loaded.
     pub fn is_unheard_of(self: &mut Arc<Self>, space: Space, folded: &str) -> bool {
         self.builtin(folded).is_none()
-            && (space == Space::Value || !self.columns.contains_key(folded))
+            && (space == Space::Value || !self.columns.contains(folded))
             && matches!(self.look_up(space, folded, |_| true), Ok(None))
     }
 
@@ -155,7 +154,7 @@ impl Program {
                 .fix(place, format!("\"{written}.tbl\""))
                 .or_meant(written, library.volumes().iter().map(|volume| &*volume.key))
         })?;
-        self.add(volume.key.clone(), volume.location(), volume.origin(), library.read(volume)?, batch)
+        self.add(volume.key.clone(), volume.location.clone(), volume.origin, library.read(volume)?, batch)
     }
 
     fn add(
@@ -187,10 +186,8 @@ impl Program {
         let (uses, items, tests) = (Vec::new(), Map::default(), Arc::default());
         // All the prompt's parts keep their state under one key.
         let (place, key) = (key.clone(), if origin == Origin::Prompt { PROMPT_KEY.into() } else { key });
-        self.modules.insert(
-            place,
-            Arc::new(Module { source, tree, key, location, alias, origin, credits, uses, items, has_stats, tests }),
-        );
+        let module = Module { source, tree, key, location, alias, origin, credits, uses, items, has_stats, tests };
+        self.modules.insert(place, Arc::new(module));
         Ok(file)
     }
 }

@@ -89,7 +89,7 @@ pub struct Program {
     /// Whether each file keeps its tree, which spares an editor reading it again.
     pub keeps_trees: bool,
     /// The folded name of every column of every table.
-    columns: Map<String, ()>,
+    columns: Set<String>,
 }
 
 /// One file.
@@ -173,7 +173,7 @@ impl Program {
             stats: Registry::default(),
             effects: Registry::default(),
             keeps_trees: false,
-            columns: Map::default(),
+            columns: Set::default(),
         }
     }
 

@@ -263,6 +263,7 @@ fn problems_are_at_the_bytes_of_the_file_as_it_was_saved() {
     check(&[("x = flynn.speed; table A\n{flasks}\nend", "[]")], |case| {
         format!("{:?}", campaign().analyse(case).problems())
     });
+    assert_eq!(campaign().analyse("text A\n{flaks}\nend").problems().len(), 1);
     assert_eq!(campaign().analyse("1 + flaks").problems()[0].fix.as_ref().unwrap().text, "flasks");
 }
 
@@ -283,6 +284,8 @@ fn colours_tell_code_from_prose() {
             "Keyword(proc) Name(a) Keyword(if) Dice(d6) Number(2) Keyword(then) Keyword(say) Text(\"no)",
         ),
         ("table A\nSay [if and", "Keyword(table) Name(A)"),
+        ("text A\nIn and out, 3 times.\nend", "Keyword(text) Name(A) Keyword(end)"),
+        ("var a = 5d10cs>=7f1", "Keyword(var) Name(a) Dice(5d10cs>=7f1)"),
     ];
     check(&cases, |text| {
         let tokens = Analysis::of_file("my.tbl", text, &[]).colours().into_iter();

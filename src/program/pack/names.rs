@@ -54,7 +54,7 @@ impl Names {
         let built_in =
             pack.program.builtins.iter().map(|builtin| builtin.name()).chain(Given::NAMED.map(|(name, _)| name));
         let others =
-            survey.locals.iter().chain(pack.program.columns.keys()).cloned().chain(built_in.map(str::to_owned));
+            survey.locals.iter().chain(pack.program.columns.iter()).cloned().chain(built_in.map(str::to_owned));
         let mut names = Names { taken: declared.chain(bundled).chain(others).collect(), ..Names::default() };
         let mut claimed: Map<&(Space, String), Item> = Map::default();
         for (index, part) in pack.parts.iter().enumerate() {
@@ -156,7 +156,7 @@ impl Survey {
 
     /// Whether a name could be read as something else, once it is in sight of all the files and has lost its `file.`.
     fn is_risky(&self, pack: &Pack, (space, name): &(Space, String), item: Item) -> bool {
-        let is_a_field = || pack.program.columns.contains_key(name) || pack.program.find_stat(name).is_some();
+        let is_a_field = || pack.program.columns.contains(name) || pack.program.find_stat(name).is_some();
         let is_a_file = || pack.bundled.iter().any(|module| module.alias == *name);
         match space {
             Space::Value => {

@@ -152,7 +152,7 @@ impl Resolver<'_> {
     pub(super) fn is_field(&self, field: &Field) -> bool {
         field.of_creature.is_some()
             || Field::UNDECLARED.contains(&&*field.name)
-            || self.program.columns.contains_key(&field.name)
+            || self.program.columns.contains(&field.name)
     }
 
     pub(super) fn stat(&self, name: &Name) -> Fallible<StatId> {
@@ -200,7 +200,7 @@ impl Resolver<'_> {
         }
         let mut names = self.scope.names(space, fits);
         if noun.ends_with("column") {
-            names.extend(self.program.columns.keys().map(String::as_str).chain(Field::UNDECLARED));
+            names.extend(self.program.columns.iter().map(String::as_str).chain(Field::UNDECLARED));
         }
         let declare = match noun {
             "effect" => format!("Declare it, with `effect {}` and then `end`.", name.text),

@@ -126,7 +126,7 @@ impl Resolver<'_> {
             Some(Trait::Effect(id)) => Item::Effect(id),
             None => return,
         };
-        let is_a_column = self.program.columns.contains_key(&field.name) || Field::UNDECLARED.contains(&&*field.name);
+        let is_a_column = self.program.columns.contains(&field.name) || Field::UNDECLARED.contains(&&*field.name);
         let is_shared = is_a_column && !is_of_a_creature;
         self.note(item, None, name, if is_shared { Naming::Shared } else { Naming::Bare });
     }

@@ -49,7 +49,7 @@ impl Resolver<'_> {
     fn may_be_column(&self, owner: &Node, name: &Name) -> bool {
         let is_trait = matches!(self.scope.find(Space::Trait, name), Ok(Some(_)));
         // A result kept in a campaign may be from a table that has not been loaded yet.
-        (self.program.columns.contains_key(&fold(&name.text)) || (self.scope.is_prompt() && !is_trait))
+        (self.program.columns.contains(&fold(&name.text)) || (self.scope.is_prompt() && !is_trait))
             && self.is_kept(owner)
     }
 
@@ -96,7 +96,7 @@ impl Resolver<'_> {
                 return Ok((place, holds));
             }
             NodeKind::Field(who, name) => {
-                let (who, is_column) = (self.expression(who), self.program.columns.contains_key(&fold(&name.text)));
+                let (who, is_column) = (self.expression(who), self.program.columns.contains(&fold(&name.text)));
                 let stat = self.stat(name).map_err(|mistake| match is_column {
                     true => Diagnostic::new("Only a result that is kept can have a column changed.")
                         .at(node.span)

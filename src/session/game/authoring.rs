@@ -77,7 +77,7 @@ impl Game {
         let unusable = |problem| Err(Diagnostic::new(problem).help("Give it another name, with `--as NAME`.").into());
         if name.is_empty() {
             return unusable(format!("`{written}` has no letters to make a name from."));
-        } else if library.volume(&name).is_some_and(|volume| volume.origin() == Origin::Bundled) {
+        } else if library.volume(&name).is_some_and(|volume| volume.origin == Origin::Bundled) {
             return unusable(format!("`{name}` is the name of a bundled file."));
         }
         let by = file.credits.author.as_ref().map(|author| format!(", by {author}")).unwrap_or_default();
@@ -86,7 +86,7 @@ impl Game {
         let rival = |own: &str| library.declaring(Space::Value, own).filter(|volume| *volume.key != *name).last();
         for (own, volume) in callables.filter_map(|((_, own), _)| Some((own, rival(own)?))).take(limits::MESSAGES) {
             let other = &volume.key;
-            report += &match volume.origin() {
+            report += &match volume.origin {
                 Origin::Bundled => format!("`{own}` now means this one. The bundled one is `{other}.{own}`.\n"),
                 _ => {
                     format!("`{own}` is in `{other}` too, so say which you mean: `{name}.{own}` or `{other}.{own}`.\n")
@@ -100,12 +100,12 @@ impl Game {
     #[doc(hidden)]
     pub fn installed(&self, written: &str) -> Result<String, Error> {
         let (library, name) = (&self.program.library, fold(written));
-        let is_installed = |volume: &&Volume| volume.origin() == Origin::Installed;
+        let is_installed = |volume: &&Volume| volume.origin == Origin::Installed;
         let holder = library.declaring(Space::Value, &name).find(is_installed).map(|volume| &volume.key);
         let holder = holder.map(|key| format!("It is in `{key}`. `tumble remove {key}` removes that whole file."));
         let names = library.volumes().iter().filter(is_installed).map(|volume| &*volume.key);
         let mistake = match library.volume(&name).or_else(|| library.volume(&as_name(written))) {
-            Some(volume) if is_installed(&volume) => return Ok(volume.location().key.to_string()),
+            Some(volume) if is_installed(&volume) => return Ok(volume.location.key.to_string()),
             Some(_) => Diagnostic::new(format!("`{name}` is bundled with Tumble, so it cannot be removed."))
                 .help("A table of your own with the same name takes the place of a bundled one."),
             None => Diagnostic::new(format!("No installed file is called `{written}`."))

@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::duration::Unit;
-pub use journal::{Entry, Page};
 use crate::number::{Arithmetic, Number};
+pub use journal::{Entry, Page};
 use value::SavedValue;
 
 /// By the key of a file, and then by name.
