@@ -23,7 +23,7 @@ const fn command(name: &'static str, takes: &'static str, help: &'static str, ru
 }
 
 pub static COMMANDS: [ColonCommand; 20] = [
-    command("status", "[NAME or all]", "How every creature stands", |it, name, _| {
+    command("status", "[NAME or all]", "The fight at a glance, or one creature", |it, name, _| {
         Ok(Reply::Status(it.game.status(name)?))
     }),
     command("undo", "", "Take back the last command", Session::undo),

@@ -318,9 +318,9 @@ proptest! {
     #[test]
     fn any_value_is_the_same_after_a_save(value in value()) {
         let desk = Desk::new();
-        let shown = script(&desk, &format!("al = creature(\"Al\")\nx = [{value}]; al.ac = x\n:status")).success();
+        let shown = script(&desk, &format!("al = creature(\"Al\")\nx = [{value}]; al.ac = x\n:status all")).success();
         let before = saved(&desk);
-        prop_assert_eq!(script(&desk, "x = x\n:status").success(), shown);
+        prop_assert_eq!(script(&desk, "x = x\n:status all").success(), shown);
         prop_assert_eq!(saved(&desk), before);
     }
 }

@@ -108,7 +108,7 @@ fn undo_and_redo_cover_creatures_decks_and_the_clock() {
     let output = script(&input).success();
     let (after, rest) = output.split_once(&format!("Undid `{change}`.\n")).unwrap();
     let (undone, redone) = rest.split_once(&format!("\nRedid `{change}`.\n")).unwrap();
-    assert_eq!(undone, before);
+    assert_eq!(undone.trim(), before);
     assert!(after.trim_end().ends_with(redone) && redone.contains("Cards: 2 of 4 left"), "{output}");
     script("table Hue\nred\nend\n:undo\nhue\n").failure(&["hue"]);
 }
@@ -138,7 +138,7 @@ fn healing_is_logged_but_a_script_does_not_print_it() {
 fn status_tells_when_an_amount_next_drops() {
     let input = "effect sore\nend\neffect numb stacks strongest\nend\napply sore(1) for 2 days; apply sore(1) for 3 days\n\
         apply numb(1) for 1 day; apply numb(3) for 2 days; apply numb(2) for 4 days\n\
-        apply dazed for 1 day; apply dazed for 2 days\n:status\n";
+        apply dazed for 1 day; apply dazed for 2 days\n:status self\n";
     let output = script(input).success();
     for line in
         ["sore 2, 3 days left; drops to 1 in 2 days", "numb 3, 4 days left; drops to 2 in 2 days", "dazed, 2 days left"]
@@ -148,9 +148,35 @@ fn status_tells_when_an_amount_next_drops() {
 }
 
 #[test]
+fn status_is_a_row_for_each_creature_in_turn_order() {
+    let input = "new_fighter Brand hp: 20 ac: 16\nfor n in range(1, 2); creature(\"Rat\", hp: 4); end\ngold = 3; gems = 1\ntorch\n\
+        :dice 1 6\ninitiative\nhurt r2 5\nhurt brand 12\napply blinded to brand for 2 rounds\ncreature(\"大鼠\")\n\"--\"\n:status\n";
+    let screen = [
+        "Round 1    HP  AC",
+        "▶ Rat     4/4  12",
+        "▶ Rat 2  -1/4  12  down",
+        "  Brand  8/20  16  blinded for 2 rounds",
+        "  大鼠    8/8  12",
+        "gems = 1 · gold = 3",
+        "torchlight for 6 turns",
+    ];
+    assert_eq!(script(input).success().split_once("--\n").unwrap().1, screen.join("\n"));
+}
+
+#[test]
+fn status_takes_any_name_that_a_command_would() {
+    let names = |wanted: &str| {
+        let output = script(&format!("new_fighter Gwen\nmeet 2 goblins\n\"--\"\n:status {wanted}")).success();
+        output.split_once("--\n").unwrap().1.lines().map(|line| line.split("  ").next().unwrap()).collect::<String>()
+    };
+    assert_eq!(["g2", "goblins", "party", "gw"].map(names), ["Goblin 2", "Goblin 1Goblin 2", "Gwen", "Gwen"]);
+    script("new_fighter Gwen\nmeet 2 goblins\n:status g").failure(&["Who is `g`"]);
+}
+
+#[test]
 fn only_status_all_lists_bookkeeping() {
-    let input = "use known_spells\nal = creature(\"Al\", level_picks: 2)\n:status\n:status al\n:status all\n";
-    assert_eq!(script(input).success(), "Al  hp 8\nAl  hp 8\nAl  hp 8 · level_picks 2");
+    let input = "use known_spells\nal = creature(\"Al\", level_picks: 2)\n:status al\n:status all\n";
+    assert_eq!(script(input).success(), "Al  hp 8 · ac 12\nAl  hp 8 · ac 12 · level_picks 2");
 }
 
 #[test]
@@ -174,17 +200,22 @@ fn luck_is_fresh_after_an_undo_and_on_a_reroll() {
 #[test]
 fn status_shows_hit_points_changed_stats_and_time_left() {
     let input = "effect cursed\nhidden\nend\nstat luck = 3d6\nstatus_stats += \"luck\"\nogre = creature(\"Ogre\")\nself = flynn\n\
-        apply damage(4); apply winded(2) for 3 rounds; apply cursed\npass 1 round\n\"--\"\n:status\n\"--\"\n:status all\n";
+        apply damage(4); apply winded(2) for 3 rounds; apply cursed\npass 1 round\n\"--\"\n:status\n:status flynn\n\"--\"\n:status all\n";
     let output = script(&format!("{FLYNN}{input}")).success();
     let [_, everyday, all] = output.split("--\n").collect::<Vec<_>>()[..] else { panic!("{output}") };
-    for words in
-        ["Flynn (self)  hp 27 (base 31) · luck ?", "actions -2 (base 0)", "2 rounds left", "Ogre  hp 8", "6 seconds"]
-    {
+    for words in [
+        "27/31  12     ?  winded (-2 on all actions) for 2 rounds\n",
+        "Flynn (self)  hp 27 (base 31) · ac 12 · luck ?",
+        "actions -2 (base 0)",
+        "2 rounds left",
+        "8/8",
+        "6 seconds",
+    ] {
         assert!(everyday.contains(words), "no {words} in {everyday}");
     }
     assert!(!everyday.contains("cursed") && all.contains("cursed (hidden)"));
-    let holder = "stat hand = []\nfox = creature(\"Fox\", hand: [\"ace\"])\n:status\n:status fox\n";
-    assert_eq!(script(holder).success(), "Fox  hp 8\nFox  hp 8 · hand ace");
+    let holder = "stat hand = []\nfox = creature(\"Fox\", hand: [\"ace\"])\n:status fox\n";
+    assert_eq!(script(holder).success(), "Fox  hp 8 · ac 12 · hand ace");
 }
 
 #[test]
@@ -293,10 +324,11 @@ fn a_word_that_is_no_file_of_tables_gets_advice() {
 
 #[test]
 fn status_shows_a_stat_that_has_come_back_to_its_default() {
-    let status = script("use sorcerer\nmira = new_sorcerer(\"Mira\")\nmira.points = 0\n:status\n").success();
+    let status = script("use sorcerer\nmira = new_sorcerer(\"Mira\")\nmira.points = 0\n:status mira\n").success();
     assert!(status.contains(" points 0"), "{status}");
-    let status = script("stat luck = 3\nal = creature(\"Al\", luck: 3)\nbo = creature(\"Bo\")\n:status\n").success();
-    assert_eq!(status, "Al  hp 8 · luck 3\nBo  hp 8");
+    let status =
+        script("stat luck = 3\nal = creature(\"Al\", luck: 3)\nbo = creature(\"Bo\")\n:status all\n").success();
+    assert_eq!(status, "Al  hp 8 · ac 12 · luck 3\nBo  hp 8 · ac 12");
 }
 
 #[test]

@@ -235,6 +235,27 @@ fn input_is_coloured_unless_no_color_is_set() {
 }
 
 #[test]
+fn lines_that_are_typed_ahead_are_all_run() {
+    let desk = Desk::new();
+    Terminal::open(&desk, &[]).press("n = 1\rn += 20\rn * 2\r", "\n42\n>");
+}
+
+#[test]
+fn fourteen_creatures_fit_in_eighteen_lines() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::with(&desk, &[], 60, &[]);
+    for line in
+        ["new_fighter Brand", "meet 13 goblins", "torch", "initiative", "pass 1 round", "a = range(1, 90); b = 2"]
+    {
+        terminal.enter(line);
+    }
+    terminal
+        .enter("for g in goblins; apply prone to g; apply blinded to g for 1 day; apply dazed to g for 2 days; end");
+    let screen = terminal.enter(":status");
+    assert!(screen.lines().count() <= 18 && screen.matches("prone, blinded for 1 day").count() == 13, "{screen}");
+}
+
+#[test]
 fn a_block_continues_and_a_paste_stops_at_its_mistake() {
     let desk = Desk::new();
     let mut terminal = Terminal::open(&desk, &[]);

@@ -88,7 +88,7 @@ impl Game {
     /// How many creatures have been made and not dismissed.
     #[doc(hidden)]
     pub fn creature_count(&self) -> usize {
-        self.world.present().filter(|(id, _)| !id.is_stand_in()).count()
+        self.world.real_creatures().count()
     }
 
     /// Whether the file with this key, or one that has moved there, has been part of the campaign.

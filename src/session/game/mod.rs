@@ -24,7 +24,7 @@ pub use odds::{Comparison, Inquiry, Progress, Watcher};
 pub(super) use reload::Edits;
 pub(super) use run::Conditions;
 pub use run::Repetition;
-pub use status::{EffectLine, Standing, StatLine, Status};
+pub use status::{EffectLine, Screen, Standing, StatLine, Status};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::dice::Random;

@@ -10,18 +10,29 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::eval::{Machine, NoLuck, Setup};
 use crate::limits::Budget;
 use crate::name::{self, fold};
-use crate::program::{EffectId, Item, Map, PROMPT_KEY, Space, StatId, VariableId};
+use crate::program::{Called, Company, EffectId, Item, Map, PROMPT_KEY, Space, StatId, VariableId};
 use crate::wording::cropped;
 use crate::world::{Active, CreatureId, Value};
 
-/// The variable that names the stats to list for everybody, changed or not.
+// The names by which the rules say what to show.
+/// The stats to list for everybody, changed or not.
 const ALWAYS_SHOWN: &str = "status_stats";
-/// The variable that names the stats which rules keep for their own use.
+/// The stats which rules keep for their own use.
 const BOOKKEEPING: &str = "bookkeeping_stats";
+/// The creatures that come first, those of them that are marked, and the number over them.
+const ORDER: &str = "turn_order";
+const MARKED: &str = "whose_turn";
+const ROUND: &str = "combat_round";
+/// A stat: words to go before a creature's effects.
+const NOTE: &str = "status_note";
 
 #[derive(Default, Serialize)]
 pub struct Status {
+    /// Unless the creatures are told of in full.
+    pub screen: Option<Screen>,
     pub creatures: Vec<Standing>,
+    /// The effects of the whole campaign, on a screen.
+    pub world: Vec<EffectLine>,
     /// Those made at the prompt, each with its value.
     pub variables: Vec<(String, String)>,
     /// Those in play, each with how many rows are left, and of how many.
@@ -30,12 +41,24 @@ pub struct Status {
     pub clock: Option<String>,
 }
 
+/// What heads a row for each creature.
+#[derive(Serialize)]
+pub struct Screen {
+    /// In a fight.
+    pub round: Option<String>,
+    /// The stats that every row has.
+    pub columns: Vec<Arc<str>>,
+}
+
 /// How one creature stands.
 #[derive(Default, Serialize)]
 pub struct Standing {
     pub name: Arc<str>,
     /// `self` and `target`, or `stand-in`.
     pub roles: Vec<&'static str>,
+    pub has_turn: bool,
+    /// What the rules have to say of it on a screen, such as `down`.
+    pub note: Option<String>,
     pub stats: Vec<StatLine>,
     pub effects: Vec<EffectLine>,
     /// How many effects are left out because their files are not loaded, so that they could be hidden ones.
@@ -49,6 +72,8 @@ pub struct StatLine {
     pub value: String,
     /// Its base, if effects have changed it.
     pub base: Option<String>,
+    /// Whether it is one that effects drain, so that its base is a maximum.
+    pub is_drained: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -91,31 +116,29 @@ pub(super) struct Onlooker {
     game: Game,
     pub always_shown: Vec<StatId>,
     bookkeeping: Vec<StatId>,
+    drained: Vec<StatId>,
 }
 
 impl Game {
-    /// Everybody, or with `all` their secrets too, or those that `wanted` names.
+    /// A screen of everybody, or with `all` their secrets too, or those that `wanted` names.
     pub(in crate::session) fn status(&self, wanted: &str) -> Fallible<Status> {
-        let (program, world, folded, onlooker) = (&self.program, &self.world, fold(wanted), self.onlooker());
+        let (program, world, folded, mut onlooker) = (&self.program, &self.world, fold(wanted), self.onlooker());
         let variable = program.variables.find(&PROMPT_KEY.into(), &folded).and_then(|id| world.variables.get(&id));
         if !wanted.is_empty() && (folded != "all" || variable.is_some()) {
-            let held = match variable {
-                _ if folded == "self" => &[Value::Creature(world.actor)],
-                _ if folded == "target" => &[Value::Creature(world.target)],
-                Some(Value::List(list)) => list.items(),
-                other => other.map_or(&[][..], std::slice::from_ref),
-            };
-            let named =
-                world.present().filter(|(id, it)| held.contains(&Value::Creature(*id)) || fold(&it.name) == folded);
-            let creatures: Vec<Standing> = named.map(|(id, _)| onlooker.creature(id, Detail::Lists)).collect();
-            return (!creatures.is_empty()).then(|| Status { creatures, ..Status::default() }).ok_or_else(|| {
-                Diagnostic::new(format!("No creature is called `{wanted}`."))
-                    .maybe_help(name::did_you_mean(wanted, world.present().map(|(_, creature)| &*creature.name)))
-            });
+            let creatures =
+                onlooker.named(wanted, variable)?.into_iter().map(|id| onlooker.creature(id, Detail::Lists));
+            return Ok(Status { creatures: creatures.collect(), ..Status::default() });
         }
-        let detail = if wanted.is_empty() { Detail::Everyday } else { Detail::Secrets };
         let told =
             world.present().filter(|(id, it)| !id.is_stand_in() || !it.effects.is_empty() || !it.stats.is_empty());
+        let told = told.map(|(id, _)| id);
+        let status = match wanted {
+            "" => onlooker.screen(told),
+            _ => Status {
+                creatures: told.map(|id| onlooker.creature(id, Detail::Secrets)).collect(),
+                ..Status::default()
+            },
+        };
         let variable = |(id, value): (VariableId, &Value)| {
             let identity = program.variables.identity(id).filter(|identity| *identity.owner == *PROMPT_KEY)?;
             (!matches!(value, Value::Creature(_))).then(|| (identity.name.clone(), self.glimpse(value)))
@@ -126,8 +149,7 @@ impl Game {
             let (name, size) = (&program.callables.get(id)?.about.name, program.table(id)?.rows.len());
             Some((name.clone(), world.remaining(id, size), size))
         });
-        let creatures = told.map(|(id, _)| onlooker.creature(id, detail)).collect();
-        Ok(Status { creatures, variables, decks: decks.collect(), clock: (world.now > 0).then(|| self.clock()) })
+        Ok(Status { variables, decks: decks.collect(), clock: (world.now > 0).then(|| self.clock()), ..status })
     }
 
     pub(in crate::session) fn clock(&self) -> String {
@@ -143,17 +165,24 @@ impl Game {
     pub(super) fn onlooker(&self) -> Onlooker {
         let mut game = self.clone();
         let (always_shown, bookkeeping) = (game.stats_named_by(ALWAYS_SHOWN), game.stats_named_by(BOOKKEEPING));
-        Onlooker { game, always_shown, bookkeeping }
+        let effects = game.program.effects.identities().filter_map(|(id, _)| game.program.effects.get(id));
+        let drained = effects.flat_map(|effect| effect.drains.iter().copied()).collect();
+        Onlooker { game, always_shown, bookkeeping, drained }
     }
 
-    fn stats_named_by(&mut self, variable: &str) -> Vec<StatId> {
+    /// The items of a variable's list, or else its one value.
+    fn held_by(&mut self, variable: &str) -> Vec<Value> {
         let Ok(Some(Item::Variable(id))) = self.program.look_up(Space::Value, variable, |_| true) else {
             return Vec::new();
         };
-        let names = self.world.variables.get(&id).cloned().or_else(|| self.start_of(id));
-        let names = if let Some(Value::List(list)) = &names { list.items() } else { names.as_slice() };
+        self.world.variables.get(&id).cloned().or_else(|| self.start_of(id)).iter().flat_map(items).cloned().collect()
+    }
+
+    fn stats_named_by(&mut self, variable: &str) -> Vec<StatId> {
         // No creature has a stat that nothing loaded declares, so the library is not searched for these.
-        names.iter().filter_map(|name| self.program.find_stat(&fold(&name.to_text(&self.world)))).collect()
+        let names = self.held_by(variable);
+        let stats = names.iter().filter_map(|name| self.program.find_stat(&fold(&name.to_text(&self.world))));
+        stats.map(|stat| (stat, ())).collect::<Map<_, _>>().into_keys().collect()
     }
 
     pub(super) fn start_of(&self, id: VariableId) -> Option<Value> {
@@ -170,7 +199,76 @@ impl Game {
     }
 }
 
+fn items(value: &Value) -> &[Value] {
+    if let Value::List(list) = value { list.items() } else { std::slice::from_ref(value) }
+}
+
+fn creatures_in(values: &[Value]) -> Map<CreatureId, ()> {
+    values.iter().filter_map(|value| if let Value::Creature(id) = value { Some((*id, ())) } else { None }).collect()
+}
+
 impl Onlooker {
+    /// Those that a name stands for, as it would in a command. `variable` is what the prompt holds under that name.
+    fn named(&mut self, name: &str, variable: Option<&Value>) -> Fallible<Vec<CreatureId>> {
+        let (folded, world) = (fold(name), self.game.world.clone());
+        let held = creatures_in(&match variable {
+            _ if folded == "self" => vec![Value::Creature(world.actor)],
+            _ if folded == "target" => vec![Value::Creature(world.target)],
+            Some(value) => items(value).to_vec(),
+            None => self.game.held_by(&folded),
+        });
+        let named = world.present().filter(|(id, it)| held.contains_key(id) || fold(&it.name) == folded);
+        let named: Vec<CreatureId> = named.map(|(id, _)| id).collect();
+        match world.called(name) {
+            _ if !named.is_empty() => Ok(named),
+            Called::One { number, .. } => Ok(vec![CreatureId(number)]),
+            Called::All(numbers) => Ok(numbers.into_iter().map(CreatureId).collect()),
+            Called::Doubtful(question) => Err(question),
+            Called::Nobody => Err(Diagnostic::new(format!("No creature is called `{name}`."))
+                .maybe_help(name::did_you_mean(name, world.names().into_iter()))),
+        }
+    }
+
+    fn screen(&mut self, told: impl Iterator<Item = CreatureId>) -> Status {
+        let [order, marked] = [ORDER, MARKED].map(|name| creatures_in(&self.game.held_by(name)));
+        let round = self.game.held_by(ROUND).pop().map(|round| self.game.glimpse(&round)).filter(|round| round != "0");
+        let (world, mut rows): (Vec<_>, Vec<_>) = told.partition(|id| self.game.world.creature(*id).is_world());
+        rows.sort_by_key(|id| order.get_index_of(id).unwrap_or(usize::MAX));
+        let columns = self.always_shown.iter().filter_map(|stat| self.game.program.about(Item::Stat(*stat)));
+        Status {
+            screen: Some(Screen { round, columns: columns.map(|about| about.name.clone()).collect() }),
+            creatures: rows.iter().map(|id| Standing { has_turn: marked.contains_key(id), ..self.row(*id) }).collect(),
+            world: world.into_iter().flat_map(|id| self.standing(id, &[], Detail::Everyday).effects).collect(),
+            ..Status::default()
+        }
+    }
+
+    /// Without the lasting effects that only drain a column, since the column tells of them.
+    fn row(&self, who: CreatureId) -> Standing {
+        let (game, program) = (&self.game, &self.game.program);
+        let is_told = |id: EffectId, active: &Active| {
+            let drained = program
+                .effects
+                .get(id)
+                .filter(|it| it.modifiers.len() == it.drains.len() && it.handlers().next().is_none());
+            let is_in_column = drained.is_some_and(|it| it.drains.iter().any(|stat| self.always_shown.contains(stat)));
+            !is_in_column || active.time_left(game.world.now).is_some()
+        };
+        let note = program.find_stat(NOTE).and_then(|stat| game.peek(|machine| machine.stat(who, stat)));
+        let note = note.map(|note| game.glimpse(&note)).filter(|note| !note.is_empty());
+        Standing {
+            note,
+            roles: self.roles(who),
+            ..self.with_effects(who, &self.always_shown, Detail::Everyday, is_told)
+        }
+    }
+
+    fn roles(&self, who: CreatureId) -> Vec<&'static str> {
+        let world = &self.game.world;
+        let roles = [(world.actor, "self"), (world.target, "target")].into_iter().filter(|(id, _)| *id == who);
+        if who.is_stand_in() { vec!["stand-in"] } else { roles.map(|(_, role)| role).collect() }
+    }
+
     /// With every stat that it has been given, whatever the value, and any that its effects change.
     fn creature(&self, who: CreatureId, detail: Detail) -> Standing {
         let (program, world) = (&self.game.program, &self.game.world);
@@ -183,21 +281,34 @@ impl Onlooker {
         };
         let mut stats: Vec<StatId> = creature.stats.keys().copied().chain(modified.filter(is_moved)).collect();
         stats.sort_by_key(|stat| program.stats.identity(*stat).map(|identity| &identity.name));
-        let roles = [(world.actor, "self"), (world.target, "target")].into_iter().filter(|(id, _)| *id == who);
-        let roles = if who.is_stand_in() { vec!["stand-in"] } else { roles.map(|(_, role)| role).collect() };
-        Standing { roles, ..self.standing(who, &stats, detail) }
+        let always_shown = self.always_shown.iter().filter(|_| !creature.is_world());
+        let stats: Vec<StatId> = always_shown.copied().chain(stats).collect();
+        Standing { roles: self.roles(who), ..self.with_effects(who, &stats, detail, |_, _| true) }
     }
 
-    /// With the stats that are always shown, and then `others`.
+    /// With the columns that are drained, and then `others`.
     pub fn standing(&self, who: CreatureId, others: &[StatId], detail: Detail) -> Standing {
+        let is_wanted = |stat: &&StatId| self.drained.contains(stat) && !self.game.world.creature(who).is_world();
+        let stats: Vec<StatId> = self.always_shown.iter().filter(is_wanted).chain(others).copied().collect();
+        self.with_effects(who, &stats, detail, |_, _| true)
+    }
+
+    fn with_effects(
+        &self,
+        who: CreatureId,
+        stats: &[StatId],
+        detail: Detail,
+        is_told: impl Fn(EffectId, &Active) -> bool,
+    ) -> Standing {
         let creature = self.game.world.creature(who);
-        let wanted: Map<StatId, ()> = self.always_shown.iter().chain(others).map(|id| (*id, ())).collect();
+        let wanted: Map<StatId, ()> = stats.iter().map(|id| (*id, ())).collect();
         let stats = wanted.into_keys().filter_map(|stat| self.stat(who, stat, detail)).collect();
-        let effects = creature.effects.iter().map(|(id, active)| self.effect(who, *id, active));
-        let (effects, left_out): (Vec<_>, Vec<_>) =
-            effects.partition(|effect| detail == Detail::Secrets || !(effect.is_hidden || effect.is_idle));
+        let effects = creature.effects.iter().filter(|(id, active)| is_told(**id, active));
+        let (effects, left_out): (Vec<_>, Vec<_>) = effects
+            .map(|(id, active)| self.effect(who, *id, active))
+            .partition(|effect| detail == Detail::Secrets || !(effect.is_hidden || effect.is_idle));
         let undeclared = left_out.iter().filter(|effect| effect.is_idle).count();
-        Standing { name: creature.name.clone(), roles: Vec::new(), stats, effects, undeclared }
+        Standing { name: creature.name.clone(), stats, effects, undeclared, ..Standing::default() }
     }
 
     /// `None` if it is not told in so little `detail`.
@@ -213,7 +324,8 @@ impl Onlooker {
         };
         let base = game.peek(|machine| machine.base_stat(who, stat)).filter(|base| total.as_ref() != Some(base));
         let value = total.map_or_else(|| "?".to_owned(), |total| game.glimpse(&total));
-        (detail >= needed).then(|| StatLine { name, value, base: base.map(|base| game.glimpse(&base)) })
+        let (base, is_drained) = (base.map(|base| game.glimpse(&base)), self.drained.contains(&stat));
+        (detail >= needed).then_some(StatLine { name, value, base, is_drained })
     }
 
     fn effect(&self, who: CreatureId, id: EffectId, active: &Active) -> EffectLine {

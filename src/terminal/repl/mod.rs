@@ -5,6 +5,7 @@ mod editor;
 mod joining;
 mod layout;
 mod render;
+mod status;
 
 use std::io;
 use std::path::PathBuf;

@@ -3,11 +3,12 @@
 use anstyle::{AnsiColor, Style};
 
 use super::layout::{self, Line};
-use crate::session::{self, Asked, EffectLine, Event, HIDDEN, Reply, Report, Shelved, Standing, Status, Step, Wanted};
+use super::status::status;
+use crate::session::{self, Asked, Event, HIDDEN, Reply, Report, Shelved, Standing, Step, Wanted};
 use crate::terminal::{self, NAME, QUIET, STRONG, chart, listing, styled};
 use crate::wording::{clean, counted};
 
-const EFFECT: Style = AnsiColor::Yellow.on_default();
+pub const EFFECT: Style = AnsiColor::Yellow.on_default();
 /// A no-break space, which loaded text never has.
 const GLUE: &str = "\u{a0}";
 
@@ -35,7 +36,7 @@ fn wrapped(line: &str, indent: usize) -> String {
 }
 
 /// As [`wrapped`], with another indent for all but the first line.
-fn hanging(line: &str, first: usize, others: usize) -> String {
+pub fn hanging(line: &str, first: usize, others: usize) -> String {
     with_margins(line, &" ".repeat(first), &" ".repeat(others))
 }
 
@@ -48,7 +49,7 @@ fn with_margins(line: &str, first: &str, others: &str) -> String {
 }
 
 /// Keeps a short phrase on one line when it is wrapped.
-fn glued(phrase: &str) -> String {
+pub fn glued(phrase: &str) -> String {
     const LONGEST: usize = 28;
     if phrase.len() <= LONGEST { phrase.replace(' ', GLUE) } else { phrase.to_owned() }
 }
@@ -184,31 +185,4 @@ fn quietly(line: &str, depth: usize) -> String {
         .lines()
         .map(|line| styled(QUIET, line) + "\n")
         .collect()
-}
-
-fn status(Status { creatures, variables, decks, clock }: &Status) -> String {
-    let nobody = creatures.is_empty().then(|| said("There are no creatures yet. Make one: `al = creature(\"Al\")`."));
-    let variables = variables.iter().map(|(name, value)| format!("{name} = {value}"));
-    let decks = decks.iter().map(|(name, left, size)| format!("{name}: {left} of {size} left"));
-    let rest = variables.chain(decks).chain(clock.iter().map(|clock| format!("The clock is at {clock}.")));
-    creatures.iter().map(creature).chain(nobody).chain(rest.map(|line| hanging(&styled(QUIET, &line), 0, 4))).collect()
-}
-
-fn creature(Standing { name, roles, stats, effects, undeclared }: &Standing) -> String {
-    let roles = if roles.is_empty() { String::new() } else { styled(QUIET, &format!(" ({})", roles.join(", "))) };
-    let stats: Vec<String> = stats.iter().map(|stat| glued(&stat.to_string())).collect();
-    let heading = format!("{}{roles}  {}", styled(NAME, name), clean(&stats.join(" · ")));
-    let idle = format!("{} not declared just now; see `:status all`", counted(*undeclared, "effect"));
-    let lines = effects.iter().map(effect).chain((*undeclared > 0).then(|| styled(QUIET, &idle)));
-    lines.fold(hanging(heading.trim_end(), 0, 4), |text, line| text + &hanging(&line, 2, 4))
-}
-
-fn effect(effect: &EffectLine) -> String {
-    let notes = [
-        effect.time_left.as_ref().map(|left| format!(", {left} left")),
-        effect.next_change.as_ref().map(|change| format!("; {change}")),
-        effect.is_hidden.then(|| " (hidden)".to_owned()),
-        effect.is_idle.then(|| " (not declared, so it does nothing)".to_owned()),
-    ];
-    styled(EFFECT, &effect.words) + &notes.into_iter().flatten().collect::<String>()
 }
