@@ -30,11 +30,11 @@ fn left(before: &str, drawn: &[&str], after: &str) -> Vec<String> {
 #[test]
 fn drawn_cards_stay_drawn_when_a_row_is_added_and_the_file_is_tidied() {
     let desk = Desk::with("d.tbl", CARDS);
-    roll(&desk, &["d.tbl", "cards; cards", "--dice", "1,1"]).success();
+    roll(&desk, &["d.tbl", "cards; cards", "--dice", "1,2"]).success();
     desk.write("d.tbl", CARDS.replace("end", "Comet | 4\nend"));
     desk.run(&["fmt", "d.tbl"]).success();
     assert_eq!(
-        roll(&desk, &["cards; cards; remaining(cards)", "--dice", "1,1"]).success(),
+        roll(&desk, &["cards; cards; remaining(cards)", "--dice", "3,4"]).success(),
         "Star (gp: 3)\nComet (gp: 4)\n0"
     );
 }
