@@ -59,8 +59,11 @@ fn console(desk: &Desk, lines: &[&str]) -> Vec<String> {
 }
 
 fn repl(desk: &Desk, arguments: &[&str], lines: &[&str]) -> Option<String> {
-    let (typed, expected): (Vec<&str>, Vec<&str>) =
+    // A play report quotes with `> ` too, so it runs to the end of its block.
+    let (lines, report) = lines.split_at(lines.iter().position(|line| *line == "# Play report").unwrap_or(lines.len()));
+    let (typed, mut expected): (Vec<&str>, Vec<&str>) =
         lines.iter().partition(|line| line.starts_with("> ") || line.starts_with(". "));
+    expected.extend(report);
     let input: String = typed.iter().map(|line| format!("{}\n", &line[2..])).collect();
     let seed: &[&str] = if arguments.contains(&"--seed") { &[] } else { &["--seed", "1"] };
     let run = desk.run_with_input(&[seed, arguments].concat(), &input);
@@ -92,4 +95,13 @@ fn run_page(page: &Path) -> Vec<String> {
 fn every_example_does_what_its_page_says() {
     let faults: Vec<String> = pages().iter().flat_map(|page| run_page(page)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+#[test]
+fn no_command_in_the_fight_is_over_25_keys() {
+    let page = std::fs::read_to_string(project("docs/night.md")).unwrap();
+    let fight = page.split("\n## ").find(|section| section.starts_with("The fight")).unwrap();
+    let commands: Vec<&str> = fight.lines().filter_map(|line| line.strip_prefix("> ")).collect();
+    // One key is Enter.
+    assert!(commands.len() > 20 && commands.iter().all(|command| command.len() < 25), "{commands:?}");
 }

@@ -46,8 +46,9 @@ impl Game {
             let old = before.world.creatures.get(who.0 as usize).filter(|old| !std::ptr::eq(&***old, new))?;
             let is_set = |(stat, value): &(&StatId, &Value)| old.stats.get(*stat) != Some(*value);
             let set: Vec<StatId> = new.stats.iter().filter(is_set).map(|(stat, _)| *stat).collect();
-            // `pass` tells what ended, and a stand-in is cleared before each table.
-            let is_expected = outcome.passage.is_some() || (who.is_stand_in() && has_rolled);
+            // Moving the clock tells what ended, and a stand-in is cleared before each table.
+            let is_expected =
+                outcome.passage.is_some() || before.world.beat != self.world.beat || (who.is_stand_in() && has_rolled);
             // An assignment to a drained stat moves an effect without applying it.
             let is_drained = || {
                 let mut effects = new.effects.keys().filter_map(|id| self.program.effects.get(*id));
