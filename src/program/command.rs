@@ -119,26 +119,37 @@ impl Program {
         })
     }
 
-    /// Resolves a command that was parsed as `script`, loading any bundled or installed file that it names.
+    /// Resolves `script` or gives its mistakes, loading any bundled or installed file that it names.
+    pub fn code(
+        self: &mut Arc<Self>,
+        source: &Arc<Source>,
+        script: &ast::File,
+        prompt: Prompt,
+    ) -> Result<Result<Command, Vec<Diagnostic>>, Error> {
+        if !script.mistakes.is_empty() {
+            return Ok(Err(script.mistakes.clone()));
+        }
+        script.statements.iter().for_each(|node| self.number_new_variables(node));
+        let resolve = |scope: &Scope| Resolver::new(scope, source).command(&script.statements, prompt.keeps_lets);
+        Ok(self.at_prompt(prompt, resolve)?.map(|body| Command { source: source.clone(), body }))
+    }
+
+    /// Resolves a command that was parsed as `script`: as code, or else as a file's name or as words without brackets.
     pub fn command(
         self: &mut Arc<Self>,
         source: Arc<Source>,
         script: ast::File,
         prompt: Prompt,
     ) -> Result<Command, Error> {
-        let (code, mut mistakes) = (script.statements, script.mistakes);
-        if mistakes.is_empty() {
-            code.iter().for_each(|node| self.number_new_variables(node));
-            match self.at_prompt(prompt, |scope| Resolver::new(scope, &source).command(&code, prompt.keeps_lets))? {
-                Ok(body) => return Ok(Command { source, body }),
-                Err(found) => mistakes = found,
-            }
-        }
+        let mistakes = match self.code(&source, &script, prompt)? {
+            Ok(command) => return Ok(command),
+            Err(mistakes) => mistakes,
+        };
         let typed = Name::of(source::trim(&source.text), &source);
         if let Some(command) = self.file_meant(&typed.text)? {
             return Ok(command);
         }
-        let is_words = matches!(&code[..], [Node { kind: NodeKind::Mention(_), .. }]);
+        let is_words = matches!(&script.statements[..], [Node { kind: NodeKind::Mention(_), .. }]);
         let worded = |scope: &Scope| Resolver::new(scope, &source).worded(syntax::parse_words(&source)?, &typed);
         match self.at_prompt(prompt, worded)? {
             Some(Ok(body)) => return Ok(Command { source, body }),

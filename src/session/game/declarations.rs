@@ -100,11 +100,13 @@ impl Game {
         self.resolve(source, script, keeps_lets)
     }
 
-    /// Resolves `text`, in which nothing is declared.
+    /// Resolves `text`, which is code that declares nothing. A page calls only this, so its engine has no other reading.
     pub(in crate::session) fn code(&mut self, text: &str) -> Result<Command, Error> {
         let source = Source::new(FileId::COMMAND, "command", text.to_owned());
-        let script = self.program.parse_command(&source, &|id| self.world.variables.contains_key(&id))?;
-        self.resolve(source, script, false)
+        let is_set = |id| self.world.variables.contains_key(&id);
+        let script = self.program.parse_command(&source, &is_set)?;
+        let prompt = Prompt { is_set: &is_set, company: &self.world, keeps_lets: false };
+        self.program.code(&source, &script, prompt)?.map_err(|mistakes| self.program.error(mistakes, Some(&source)))
     }
 
     fn resolve(&mut self, source: Arc<Source>, script: ast::File, keeps_lets: bool) -> Result<Command, Error> {
