@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { instantiate } from "../../src/web/browser/engine.mjs";
-import { unpack } from "../../src/web/browser/unpack.mjs";
+import { decompress } from "../../src/web/browser/unpack.mjs";
 import { attempt, project, tumble } from "./support.mjs";
 
 const SEEDS = [1, 2, 2 ** 48 - 1];
@@ -14,7 +14,7 @@ const FOLDERS = ["tests/language", "tables", "examples"];
 const builds = { committed: join(project, "src/web/engine.wasm.xz"), fresh: process.env.FRESH_ENGINE };
 const engines = [];
 for (const [build, path] of Object.entries(builds).filter(([, path]) => path)) {
-  const bytes = await unpack(readFileSync(path, "base64")).arrayBuffer();
+  const bytes = await decompress(readFileSync(path)).arrayBuffer();
   engines.push([build, await instantiate(await WebAssembly.compile(bytes))]);
 }
 

@@ -2,7 +2,7 @@
 
 use scraper::{Html, Selector};
 
-use crate::support::{Desk, project};
+use crate::support::Desk;
 
 const FORMATS: [&str; 2] = ["page", "snippet"];
 const FEN: &str = include_str!("../browser/tables/fen.tbl");
@@ -99,20 +99,22 @@ fn nothing_gets_in_but_the_file() {
 }
 
 #[test]
-fn the_snippet_for_a_small_file_is_under_500_kb() {
-    let size = export(&Desk::with("t.tbl", "text Toss\n**[heads|tails]**\nend\n"), "t.tbl", "snippet").len();
-    assert!(size < 500_000, "{size} bytes");
+fn a_small_file_and_crit_are_each_under_500_kb() {
+    let desk = Desk::with("fen.tbl", FEN);
+    for (file, format) in ["fen.tbl", "crit"].into_iter().flat_map(|file| FORMATS.map(|format| (file, format))) {
+        let size = export(&desk, file, format).len();
+        assert!(size < 500_000, "the {format} of {file} is {size} bytes");
+    }
 }
 
 #[test]
-fn a_page_that_uses_every_bundled_file_is_under_500_kb() {
-    let bundled = std::fs::read_dir(project("tables")).unwrap().map(|entry| entry.unwrap().path());
-    let uses = bundled
-        .filter(|path| path.extension().is_some_and(|extension| extension == "tbl"))
-        .map(|path| format!("use {}\n", path.file_stem().unwrap().display()));
-    let desk = Desk::with("all.tbl", uses.collect::<String>() + "table Coin\nheads\ntails\nend\n");
-    let size = export(&desk, "all.tbl", "page").len();
-    assert!(size < 500_000, "{size} bytes");
+fn what_is_packed_has_no_mark_that_a_blog_would_act_on() {
+    let data = texts(&export(&Desk::new(), "crit", "snippet"), "script[data-tumble]").concat();
+    let data: serde_json::Value = serde_json::from_str(&data).unwrap();
+    for packed in ["engine", "library"].map(|key| data[key].as_str().unwrap()) {
+        assert!(packed.len() > 1000);
+        assert_eq!(packed.chars().find(|mark| !mark.is_ascii_graphic() || "{[<>&\"'`\\".contains(*mark)), None);
+    }
 }
 
 #[test]

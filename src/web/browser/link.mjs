@@ -1,7 +1,6 @@
 // Links that reproduce a roll. All of it is after the `#`, so none of it goes to a server.
 
 /** @import { Call } from "./engine.mjs" */
-import { fromBase64 } from "./unpack.mjs";
 
 /**
  * @param {string} edition Tells these tables from any others, and from other versions of them.
@@ -23,7 +22,8 @@ export function linkedRoll() {
   const [mark, edition = "", encoded = ""] = location.hash.split(".");
   if (mark !== "#tumble") return undefined;
   try {
-    const json = new TextDecoder().decode(fromBase64(encoded.replaceAll("-", "+").replaceAll("_", "/")));
+    const binary = atob(encoded.replaceAll("-", "+").replaceAll("_", "/"));
+    const json = new TextDecoder().decode(Uint8Array.from(binary, (byte) => byte.charCodeAt(0)));
     /** @type {[string, number, [string, string][], string[], ...Call["rerolls"]][]} The engine checks these. */
     const calls = JSON.parse(json);
     const recipe = calls.map(([name, seed, values, answers, ...rerolls]) => ({ name, seed, values, answers, rerolls }));

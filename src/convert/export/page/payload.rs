@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use lzma_rust2::{CheckType, XzOptions, XzWriter};
 use serde_json::{Value, json};
 
@@ -20,11 +18,11 @@ pub fn json(sheet: &Sheet, style: Option<String>) -> io::Result<String> {
     let edition = stable_hash(&texts.chain(names.iter().copied()).collect::<String>());
     let payload = json!({
         "files": [&sheet.file],
-        "library": BASE64_STANDARD.encode(packed(&serde_json::to_vec(&sheet.library)?)?),
+        "library": base85(&packed(&serde_json::to_vec(&sheet.library)?)?),
         "names": names,
         "edition": format!("{:08x}", edition >> 32),
         "controls": sheet.entries.iter().map(controls).collect::<Vec<_>>(),
-        "engine": BASE64_STANDARD.encode(ENGINE),
+        "engine": base85(ENGINE),
         "style": style,
     });
     Ok(serde_json::to_string(&payload)?.replace('<', "\\u003c"))
@@ -37,6 +35,14 @@ fn packed(bytes: &[u8]) -> io::Result<Vec<u8>> {
     let mut writer = XzWriter::new(Vec::new(), options)?;
     writer.write_all(bytes)?;
     writer.finish()
+}
+
+/// Five digits for every four bytes, which leaves none of an xz stream over. `browser/unpack.mjs` reads it back.
+fn base85(xz: &[u8]) -> String {
+    // The marks left out would end or escape a string, or start a tag, an entity, a shortcode or a template's code.
+    let digits: Vec<char> = ('!'..='~').filter(|mark| !"\"&'<>[\\`{".contains(*mark)).collect();
+    let words = xz.as_chunks().0.iter().map(|&word| u32::from_be_bytes(word));
+    words.flat_map(|word| [4, 3, 2, 1, 0].map(|place| digits[(word / 85u32.pow(place) % 85) as usize])).collect()
 }
 
 fn controls(entry: &Rollable) -> Value {
