@@ -10,8 +10,8 @@ use super::seed;
 use super::subject::Subject;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::session::{Chart, Game, Inquiry, Watcher};
-use crate::store::atomic;
 use crate::store::campaign::Campaign;
+use crate::store::{atomic, disk};
 use crate::terminal::failure::{self, Failure};
 use crate::terminal::{self, chart, progress};
 
@@ -94,7 +94,7 @@ fn read_campaign(mut campaign: Campaign, game: &mut Game) -> Fallible<()> {
 
 /// Not even `--force` replaces a file of another kind: `--svg marsh.tbl 2d6` is an easy slip.
 fn save(path: &Path, picture: &str, force: bool) -> Fallible<()> {
-    if path.is_file() && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+    if path.is_file() && !disk::has_extension(path, "svg") {
         return Err(Diagnostic::new(format!("{} is not a picture, so it was left as it is.", path.display()))
             .help("Follow `--svg` with a name for the picture, as in `--svg chart.svg`."));
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::session::Game;
+use crate::store::disk::has_extension;
 use crate::terminal::failure::Failure;
 
 /// A subcommand's words, parted into a file and the rest.
@@ -30,7 +31,7 @@ impl Subject {
 /// A name that ends like a file's is taken for one even if it is missing, so that the message can say so.
 fn is_file(word: &str) -> bool {
     let path = Path::new(word);
-    let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default().to_ascii_lowercase();
-    let ends_like_a_file = ["tbl", "txt", "md", "csv", "tsv", "html", "htm", "json"].contains(&extension.as_str());
+    let extensions = ["tbl", "txt", "md", "csv", "tsv", "html", "htm", "json"];
+    let ends_like_a_file = extensions.iter().any(|extension| has_extension(path, extension));
     path.metadata().map_or(ends_like_a_file, |metadata| !metadata.is_dir())
 }

@@ -80,11 +80,9 @@ impl Question {
         // 1 is not the start of 10, of 1.5 or of -1.
         let is_cut_short =
             |rest: &str| rest.strip_prefix(['.', ',', '/']).unwrap_or(rest).starts_with(char::is_numeric);
+        let unsigned = answer.trim_start_matches('+');
         let starts = |option: &str| match is_number {
-            true => option
-                .trim_start_matches('+')
-                .strip_prefix(answer.trim_start_matches('+'))
-                .is_some_and(|rest| !is_cut_short(rest)),
+            true => option.trim_start_matches('+').strip_prefix(unsigned).is_some_and(|rest| !is_cut_short(rest)),
             false => fold(option).starts_with(&folded),
         };
         let named = || self.options.iter().position(|option| !is_number && fold(option) == folded);
@@ -98,18 +96,11 @@ impl<'a> Machine<'a> {
     pub(super) fn ask(&mut self, question: &'a Expr, default: &'a Expr) -> Fallible<Value> {
         let (text, value) = (self.words(question)?.to_string(), self.settled(default)?);
         if !matches!(value.compared(), Value::Truth(_) | Value::Number(_) | Value::Text(_)) {
-            return Err(self
-                .wrong_kind("`yes`, `no`, a number or text", &value)
-                .at(default.span)
-                .help("To pick from a list, use `choose`."));
+            let mistake = self.wrong_kind("`yes`, `no`, a number or text", &value).at(default.span);
+            return Err(mistake.help("To pick from a list, use `choose`."));
         }
-        self.put(Question {
-            text,
-            default: value.to_text(&self.world),
-            options: Vec::new(),
-            values: vec![value],
-            usual: 0,
-        })
+        let default = value.to_text(&self.world);
+        self.put(Question { text, default, options: Vec::new(), values: vec![value], usual: 0 })
     }
 
     pub(super) fn choose(
@@ -152,7 +143,7 @@ impl<'a> Machine<'a> {
         };
         place.map_or(Ok(()), |place| self.note_draw(place, Fell::Answer { answer: answer.clone() }))?;
         if answer.is_none() {
-            self.record.used().assumed.insert(format!("({} Assumed: {}.)", question.text, question.default), ());
+            self.record.used().assumed.insert(format!("({} Assumed: {}.)", question.text, question.default));
         }
         let value = question.read(answer.as_deref().unwrap_or_default())?;
         self.trace(|machine| Event::Answer {

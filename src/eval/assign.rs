@@ -25,11 +25,7 @@ impl Change<'_> {
 
 impl<'a> Machine<'a> {
     pub(super) fn assign(&mut self, place: &'a Place, operator: Option<Arithmetic>, value: &'a Expr) -> Fallible<()> {
-        let owners = if let Root::Stat(who, _) | Root::Base(who, _) = &place.root {
-            self.bearers(Some(who))?
-        } else {
-            Default::default()
-        };
+        let owners = place.owner().map(|who| self.bearers(Some(who))).transpose()?.unwrap_or_default();
         let path = place.path.iter().map(|access| match access {
             Access::Position(position) => self.whole(position, "A position in a list").map(Access::Position),
             Access::Field(field) => Ok(Access::Field(field)),
@@ -73,10 +69,9 @@ impl<'a> Machine<'a> {
             Root::Amount => {
                 let old = self.local(AMOUNT).clone();
                 let new = self.changed(old, change)?;
-                let amount = if let Value::Dice(formula) = &new {
-                    self.roll_formula(formula)?
-                } else {
-                    self.as_number(&new).at(span)?
+                let amount = match &new {
+                    Value::Dice(formula) => self.roll_formula(formula)?,
+                    _ => self.as_number(&new).at(span)?,
                 };
                 *self.local(AMOUNT) = Value::Number(amount);
                 self.frame.bearing.map_or(Ok(()), |(who, effect)| self.set_amount(who, effect, amount))?;
@@ -115,10 +110,8 @@ impl<'a> Machine<'a> {
         }
         let Some((creatures, stat, path)) = last else { return Ok(false) };
         self.spend(creatures.len())?;
-        creatures
-            .into_iter()
-            .try_for_each(|who| self.change_stat(who, stat, Change { path, ..change.clone() }))
-            .map(|()| true)
+        creatures.into_iter().try_for_each(|who| self.change_stat(who, stat, Change { path, ..change.clone() }))?;
+        Ok(true)
     }
 
     pub(super) fn keepable(&self, value: Value) -> Fallible<Value> {
@@ -148,20 +141,17 @@ impl<'a> Machine<'a> {
     fn with_column(&mut self, old: Value, field: &Field, change: Change) -> Fallible<Value> {
         self.spend(4 + old.bytes() / 8)?;
         match old {
-            Value::List(list) => Value::list(
-                list.items()
-                    .iter()
-                    .map(|item| self.with_column(item.clone(), field, change.clone()))
-                    .collect::<Fallible<Vec<_>>>()?,
-            ),
+            Value::List(list) => {
+                let items = list.items().iter().map(|item| self.with_column(item.clone(), field, change.clone()));
+                Value::list(items.collect::<Fallible<Vec<_>>>()?)
+            }
             Value::Rolled(ref rolled)
                 if let Some(column) = rolled.form.columns.iter().position(|column| *column == field.name) =>
             {
                 let mut rolled = rolled.clone();
                 let cell = rolled.cells.items().get(column).cloned().unwrap_or_default();
-                let new = self
-                    .changed(cell, Change { path: &change.path[1..], ..change })
-                    .and_then(|new| self.keepable(new))?;
+                let new = self.changed(cell, Change { path: &change.path[1..], ..change })?;
+                let new = self.keepable(new)?;
                 self.spend(new.bytes() / 8)?;
                 Arc::make_mut(&mut rolled).set(column, new, &self.world)?;
                 Ok(Value::Rolled(rolled))
@@ -173,10 +163,9 @@ impl<'a> Machine<'a> {
             Value::Table(..) => Err(self.wrong_kind("a result", &old).help("Roll it first, as in `let gem = gems()`.")),
             other => {
                 self.field(&other, field)?;
-                let help = if field.of_creature.is_some() {
-                    "Change an effect with `apply` or `remove`."
-                } else {
-                    "Only a column or a stat can be."
+                let help = match field.of_creature {
+                    Some(_) => "Change an effect with `apply` or `remove`.",
+                    None => "Only a column or a stat can be.",
                 };
                 Err(Diagnostic::new(format!("`{}` cannot be changed.", field.name)).help(help))
             }

@@ -111,20 +111,15 @@ impl<'a> Machine<'a> {
             let mut pending = Vec::new();
             for (who, creature) in self.world.present() {
                 for (&effect, active) in &creature.effects {
-                    pending.extend(
-                        active.applications.iter().map(|application| (who, effect, active.since, application.ends)),
-                    );
+                    pending.extend(active.applications.iter().map(|each| (who, effect, active.since, each.ends)));
                 }
             }
             self.spend(self.world.creatures.len() / 4 + pending.len())?;
             self.agenda = Some(Agenda::new());
             pending.into_iter().try_for_each(|(who, effect, since, ends)| self.schedule(who, effect, since, ends))?;
         }
-        Ok(self
-            .agenda
-            .as_mut()
-            .filter(|agenda| agenda.first().is_some_and(|due| due.time <= until))
-            .and_then(Agenda::pop_first))
+        let agenda = self.agenda.get_or_insert_default();
+        Ok(if agenda.first().is_some_and(|due| due.time <= until) { agenda.pop_first() } else { None })
     }
 
     /// Puts an application's end on the agenda, and its effect's next ticks.
@@ -170,16 +165,12 @@ impl<'a> Machine<'a> {
 
     fn expire(&mut self, Due { time, who, effect, .. }: Due) -> Fallible<()> {
         if self.world.active(who, effect).is_some_and(|active| active.is_over(time)) {
-            self.record.ended.insert((who, effect), ());
+            self.record.ended.insert((who, effect));
             return self.end(who, effect);
         }
-        self.world
-            .to_mut()
-            .creature_mut(who)
-            .effects
-            .get_mut(&effect)
-            .into_iter()
-            .for_each(|active| active.expire(time));
+        if let Some(active) = self.world.to_mut().active_mut(who, effect) {
+            active.expire(time);
+        }
         self.check_watchers(who)
     }
 }

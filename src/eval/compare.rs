@@ -18,10 +18,8 @@ pub fn equal(left: &Value, right: &Value) -> Option<bool> {
         (Value::Dice(left), Value::Dice(right)) => Some(left == right),
         (Value::List(left), Value::List(right)) => {
             let (left, right) = (left.items(), right.items());
-            Some(
-                left.len() == right.len()
-                    && left.iter().zip(right).all(|(left, right)| equal(left, right) == Some(true)),
-            )
+            let are_equal = |(left, right)| equal(left, right) == Some(true);
+            Some(left.len() == right.len() && left.iter().zip(right).all(are_equal))
         }
         (left, right) => order(left, right).map(Ordering::is_eq),
     }

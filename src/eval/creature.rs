@@ -10,7 +10,7 @@ use crate::duration::{Duration, Unit};
 use crate::name;
 use crate::program::tree::{Expr, ExprKind, Field, Given, Trait};
 use crate::program::{EffectId, StatId};
-use crate::world::{Creature, CreatureId, Value};
+use crate::world::{Creature, CreatureId, Rolled, Value};
 
 /// A creature takes about as much memory as this many steps may.
 const STEPS_PER_CREATURE: usize = 16;
@@ -59,15 +59,7 @@ impl<'a> Machine<'a> {
                 // A row that is only `[Gem]` has the fields of that gem.
                 None => match rolled.cells.items() {
                     [inner @ (Value::Rolled(_) | Value::Creature(_))] => self.field(inner, field),
-                    _ => Err(Diagnostic::new(format!(
-                        "A result from `{}` has no column called `{}`.",
-                        rolled.form.table, field.name
-                    ))
-                    .help(format!(
-                        "It has: {}.",
-                        [&rolled.form.columns[..], &["roll".to_owned(), "text".to_owned()]].concat().join(", ")
-                    ))
-                    .maybe_help(name::did_you_mean(&field.name, rolled.form.columns.iter().map(String::as_str)))),
+                    _ => Err(no_column(rolled, &field.name)),
                 },
             },
             (&Value::Table(id, _), _) => self.roll_held(id).and_then(|result| self.field(&result, field)),
@@ -78,12 +70,10 @@ impl<'a> Machine<'a> {
             (Value::Creature(_), None) => {
                 let stats = self.program.stats.identities().map(|(_, identity)| identity.name.as_str());
                 let effects = self.program.effects.identities().map(|(_, identity)| identity.name.as_str());
-                Err(Diagnostic::new(format!("There is no stat or effect called `{}`.", field.name))
-                    .help(format!("Declare it, with a line such as `stat {} = 0`.", field.name))
-                    .maybe_help(name::did_you_mean(
-                        &field.name,
-                        stats.chain(effects).filter(|name| *name != field.name),
-                    )))
+                let name = &field.name;
+                Err(Diagnostic::new(format!("There is no stat or effect called `{name}`."))
+                    .help(format!("Declare it, with a line such as `stat {name} = 0`."))
+                    .maybe_help(name::did_you_mean(name, stats.chain(effects).filter(|other| other != name))))
             }
             _ => Err(self.wrong_kind("a creature or a table's result", owner)),
         }
@@ -158,4 +148,12 @@ impl<'a> Machine<'a> {
         };
         Ok(active.time_left(self.world.now).map_or_else(|| Value::text("until removed"), Value::Duration))
     }
+}
+
+fn no_column(rolled: &Rolled, name: &str) -> Diagnostic {
+    let columns = rolled.form.columns.iter().map(String::as_str);
+    let all: Vec<&str> = columns.clone().chain(["roll", "text"]).collect();
+    Diagnostic::new(format!("A result from `{}` has no column called `{name}`.", rolled.form.table))
+        .help(format!("It has: {}.", all.join(", ")))
+        .maybe_help(name::did_you_mean(name, columns))
 }

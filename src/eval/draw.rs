@@ -136,10 +136,9 @@ impl<'a> Machine<'a> {
         for (row, weight) in written {
             self.spend(1)?;
             let value = self.settled(weight)?;
-            let number = if let Value::Truth(truth) = value {
-                Number::Whole(i64::from(truth))
-            } else {
-                self.as_number(&value).at(weight.span)?
+            let number = match value {
+                Value::Truth(truth) => Number::Whole(i64::from(truth)),
+                _ => self.as_number(&value).at(weight.span)?,
             };
             if number.as_f64() < 0.0 {
                 return Err(Diagnostic::new(format!("This weight came to {number}, and a weight cannot be below 0."))
@@ -151,11 +150,8 @@ impl<'a> Machine<'a> {
         if weights.iter().all(|&weight| weight == 0.0) {
             let table = self.running.last().filter(|_| is_table).map(|about| format!("row of `{}`", about.name));
             let help = if is_table { "Add a row that can always come up." } else { "Add one that can always come up." };
-            return Err(Diagnostic::new(format!(
-                "Every {} has a weight of 0 just now.",
-                table.as_deref().unwrap_or("option")
-            ))
-            .help(help));
+            let what = table.as_deref().unwrap_or("option");
+            return Err(Diagnostic::new(format!("Every {what} has a weight of 0 just now.")).help(help));
         }
         Ok(Cow::Owned(Weights::running_totals(weights)))
     }

@@ -61,13 +61,8 @@ impl<'a> Machine<'a> {
     pub(super) fn still_here(&self, mut bearers: Bearers) -> Fallible<Bearers> {
         let first = bearers.first().map(|&who| &self.world.creature(who).name);
         bearers.retain(|&mut who| !self.world.creature(who).is_dismissed);
-        match first.filter(|_| bearers.is_empty()) {
-            Some(name) => Err(Diagnostic::of_kind(
-                Kind::Refusal,
-                format!("{name} has been dismissed, and is no longer in the campaign."),
-            )),
-            None => Ok(bearers),
-        }
+        let Some(name) = first.filter(|_| bearers.is_empty()) else { return Ok(bearers) };
+        Err(Diagnostic::of_kind(Kind::Refusal, format!("{name} has been dismissed, and is no longer in the campaign.")))
     }
 
     pub(super) fn apply(&mut self, apply: &'a Apply) -> Fallible<()> {
@@ -79,22 +74,17 @@ impl<'a> Machine<'a> {
         let lasting = apply.lasting.as_ref().map(|lasting| self.time_ahead(lasting)?.times(times)).transpose()?;
         self.rolls_for = outer;
         if bearers.is_empty() && self.running.is_empty() && self.is_tracing() {
-            self.record.used().absences.insert("There is nobody in that group to put it on.".to_owned(), ());
+            self.record.used().absences.insert("There is nobody in that group to put it on.".to_owned());
         }
-        let is_told = !self.effect(id)?.about.is_hidden;
+        let (dose, is_told) = (Tally { amount, lasting }, !self.effect(id)?.about.is_hidden);
         if is_told && (apply.is_shown || self.is_tracing()) {
-            let (who, dose) = (bearers.first().copied().unwrap_or(self.actor()), Tally { amount, lasting });
-            let length = self.page.text.len();
+            let (who, length) = (bearers.first().copied().unwrap_or(self.actor()), self.page.text.len());
             let words = if apply.is_shown {
                 self.write_effect(true, who, id, dose)?;
-                let words = self
-                    .page
-                    .text
-                    .get(length..)
-                    .filter(|_| self.is_tracing())
-                    .map(|words| words.trim_start().to_owned());
+                let written = self.page.text.get(length..).filter(|_| self.is_tracing());
+                let words = written.unwrap_or_default().trim_start().to_owned();
                 self.page.follow(length, self.frame.separator);
-                words.unwrap_or_default()
+                words
             } else {
                 self.effect_aside(who, id, dose)?
             };
@@ -108,9 +98,7 @@ impl<'a> Machine<'a> {
         if lasting.is_some_and(|lasting| lasting.seconds == 0) {
             return Ok(());
         }
-        bearers
-            .into_iter()
-            .try_for_each(|who| self.stack(who, self.dose_meant(who, &apply.dose), Tally { amount, lasting }))
+        bearers.into_iter().try_for_each(|who| self.stack(who, self.dose_meant(who, &apply.dose), dose))
     }
 
     fn stack(&mut self, who: CreatureId, id: EffectId, dose: Tally) -> Fallible<()> {
@@ -168,7 +156,7 @@ impl<'a> Machine<'a> {
     }
 
     fn remove_untimed(&mut self, who: CreatureId, id: EffectId) -> Fallible<()> {
-        match self.world.to_mut().creature_mut(who).effects.get_mut(&id).filter(|active| active.has_timed()) {
+        match self.world.to_mut().active_mut(who, id).filter(|active| active.has_timed()) {
             Some(active) => active.drop_untimed(),
             None => return self.end(who, id),
         }
@@ -184,14 +172,14 @@ impl<'a> Machine<'a> {
         let who = if let [only] = bearers { &*self.world.creature(*only).name } else { "any of them" };
         let notice = format!("There is no `{names}` to remove from {who}.");
         self.spend(2 + notice.len() / 8)?;
-        self.record.used().absences.insert(notice, ());
+        self.record.used().absences.insert(notice);
         Ok(())
     }
 
     pub(super) fn set_amount(&mut self, who: CreatureId, id: EffectId, amount: Number) -> Fallible<()> {
         let Effect { stacking, ref drains, .. } = *self.effect(id)?;
         let amount = if drains.is_empty() { amount } else { amount.larger(Number::ZERO) };
-        let Some(active) = self.world.to_mut().creature_mut(who).effects.get_mut(&id) else { return Ok(()) };
+        let Some(active) = self.world.to_mut().active_mut(who, id) else { return Ok(()) };
         active.set_amount(stacking, amount)?;
         let steps = 2 * active.steps_to_add_up();
         self.spend(steps)?;
@@ -229,7 +217,7 @@ impl<'a> Machine<'a> {
                 let amount = self.amount(who, id)?;
                 let is_met = self.as_effect(who, id, amount, |machine| machine.condition(condition))?;
                 if is_met != was_met
-                    && let Some(active) = self.world.to_mut().creature_mut(who).effects.get_mut(&id)
+                    && let Some(active) = self.world.to_mut().active_mut(who, id)
                 {
                     active.met.resize(effect.watchers.len(), false);
                     active.met[index] = is_met;
@@ -255,16 +243,13 @@ impl<'a> Machine<'a> {
         let name = || if effect.about.is_hidden { HIDDEN.into() } else { effect.about.name.clone() };
         let step = self.trace(|_| Event::Procedure { name: name() })?;
         self.tray.is_secret |= effect.about.is_hidden;
-        let said = self.capture(|machine| {
-            machine
-                .in_step(step, (who, id), |machine| machine.as_effect(who, id, amount, |machine| machine.block(body)))
-        });
+        let run = |machine: &mut Self| machine.as_effect(who, id, amount, |machine| machine.block(body));
+        let said = self.capture(|machine| machine.in_step(step, (who, id), run));
         self.tray.is_secret = was_secret;
         let (said, _) = said?;
         // A handler has a place in the tree of rolls only if something happened in it.
-        if step.is_some_and(|step| {
-            self.record.steps.len() == step + 1 && self.record.draws.last().is_none_or(|draw| draw.step != Some(step))
-        }) {
+        let is_last = step.is_some_and(|step| self.record.steps.len() == step + 1);
+        if is_last && self.record.draws.last().is_none_or(|draw| draw.step != step) {
             self.record.steps.pop();
         }
         self.page.notices = notices;

@@ -39,7 +39,7 @@ impl<'a> Machine<'a> {
         if self.survey.is_some() && self.is_typed() && !callee.is_procedure() {
             return Err(Diagnostic::new("A table's odds are for one creature at a time.").help("Give `by:` just one."));
         }
-        let is_self = |node| matches!(node, Node::Expr(Expr { kind: ExprKind::Given(Given::Actor), .. }));
+        let is_self = |node: Node| matches!(node.expr(), Some(ExprKind::Given(Given::Actor)));
         let others = call.arguments.iter().filter(|(role, _)| call.is_typed && !role.names_a_creature());
         let own: Vec<_> = others.filter(|(_, value)| Node::Expr(value).contains(&is_self)).collect();
         let arguments = self.locals.split_off(prepared.frame.base);
@@ -58,9 +58,8 @@ impl<'a> Machine<'a> {
             return Value::list(values.into_iter().filter(|value| !matches!(value, Value::Nothing)));
         }
         if self.frame.in_text {
-            return self
-                .joined(Joining::List, group, |machine, each| once(machine, each).map(drop))
-                .map(|()| Value::Nothing);
+            self.joined(Joining::List, group, |machine, each| once(machine, each).map(drop))?;
+            return Ok(Value::Nothing);
         }
         for each in group {
             let length = self.page.text.len();

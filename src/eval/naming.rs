@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::{Machine, plural};
 use crate::diagnostic::Fallible;
 use crate::name::{fold, numbered};
-use crate::program::Map;
 use crate::program::tree::Expr;
+use crate::program::{Map, Set};
 use crate::world::{Creature, CreatureId, Value};
 
 /// For each folded kind, the numbers in use, and one below which all are. A name with no number counts as 1.
-pub type Taken = Map<String, (Map<u64, ()>, u64)>;
+pub type Taken = Map<String, (Set<u64>, u64)>;
 
 impl<'a> Machine<'a> {
     /// `name` if nobody has it, and otherwise with the lowest number that is free.
@@ -20,19 +20,19 @@ impl<'a> Machine<'a> {
             for (_, creature) in self.world.present().filter(|(id, _)| !id.is_stand_in()) {
                 self.tray.budget.spend(2 + creature.name.len() as u64 / 8)?;
                 let (kind, number) = numbered(&creature.name);
-                taken.entry(fold(kind)).or_default().0.insert(number.unwrap_or(1), ());
+                taken.entry(fold(kind)).or_default().0.insert(number.unwrap_or(1));
             }
             self.names_taken = Some(taken);
         }
         let (kind, number) = numbered(name);
         let (numbers, searched) = self.names_taken.get_or_insert_default().entry(fold(kind)).or_default();
-        if numbers.insert(number.unwrap_or(1), ()).is_none() {
+        if numbers.insert(number.unwrap_or(1)) {
             return Ok(name.into());
         }
         loop {
             self.tray.budget.spend(1)?;
             *searched += 1;
-            if *searched > 1 && numbers.insert(*searched, ()).is_none() {
+            if *searched > 1 && numbers.insert(*searched) {
                 return Ok(format!("{kind} {searched}").into());
             }
         }

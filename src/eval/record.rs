@@ -12,7 +12,7 @@ use crate::diagnostic::Fallible;
 use crate::dice::Face;
 use crate::duration::{Duration, Moment};
 use crate::number::Number;
-use crate::program::{CallableId, EffectId, Map, StatId};
+use crate::program::{CallableId, EffectId, Map, Set, StatId};
 use crate::syntax::ast::Stacking;
 use crate::world::{Active, CreatureId, MarkKind};
 
@@ -158,10 +158,8 @@ impl Tally {
         }
         let longer = self.lasting.filter(|old| new.lasting.is_some_and(|new| new.seconds < old.seconds));
         active.unit = longer.filter(|_| stacking != Stacking::Replace).map_or(active.unit, |longer| longer.unit);
-        Ok(Tally {
-            amount: active.has_amount().then(|| active.amount(stacking)).transpose()?,
-            lasting: active.time_left(0),
-        })
+        let amount = active.has_amount().then(|| active.amount(stacking)).transpose()?;
+        Ok(Tally { amount, lasting: active.time_left(0) })
     }
 }
 
@@ -179,11 +177,11 @@ pub struct Record {
     pub applied: Map<(CreatureId, EffectId), Tally>,
     pub passed: Option<Duration>,
     pub ticked: Map<(CreatureId, EffectId), u64>,
-    pub ended: Map<(CreatureId, EffectId), ()>,
+    pub ended: Set<(CreatureId, EffectId)>,
     /// The lines that tell which defaults were taken for answers.
-    pub assumed: Map<String, ()>,
+    pub assumed: Set<String>,
     /// The lines that tell of a `remove` that found nothing.
-    pub absences: Map<String, ()>,
+    pub absences: Set<String>,
     /// The lines that tell of a maximum that was set.
     pub remarks: Map<(CreatureId, StatId), String>,
 }
@@ -244,14 +242,8 @@ impl Machine<'_> {
         let (event, depth) = (event(self), self.running.len());
         // It will be shown indented by its depth.
         self.spend(STEPS_PER_LINE + depth / 4 + event.text_bytes() / 8)?;
-        self.record.steps.push(Step {
-            depth,
-            event,
-            parent: self.record.scope.step,
-            table: None,
-            is_text: false,
-            readers: Vec::new(),
-        });
+        let parent = self.record.scope.step;
+        self.record.steps.push(Step { depth, event, parent, table: None, is_text: false, readers: Vec::new() });
         Ok(self.record.steps.len() - 1)
     }
 
@@ -283,7 +275,7 @@ impl Machine<'_> {
     /// Ends the text with the answers that were assumed.
     #[inline]
     pub(super) fn write_assumptions(&mut self) {
-        for line in self.record.assumed.keys() {
+        for line in &self.record.assumed {
             self.page.write_line(&line.as_str().into());
         }
     }

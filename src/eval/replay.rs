@@ -108,13 +108,8 @@ impl<'a> Machine<'a> {
         called: impl Hash,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = step.map(|_| {
-            let place = self.next_place(called);
-            std::mem::replace(&mut self.record.scope, Scope { step, place, site: 0 })
-        });
-        let result = work(self);
-        outer.into_iter().for_each(|outer| self.record.scope = outer);
-        result
+        let scope = step.map(|_| Scope { step, place: self.next_place(called), site: 0 });
+        self.in_scope(scope, work)
     }
 
     /// Works out the starting value of whatever is `called` so, which has one place wherever it is first needed.
@@ -125,10 +120,14 @@ impl<'a> Machine<'a> {
         called: impl Hash,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = self.is_tracing().then(|| {
-            let (step, place) = (step.or(self.record.scope.step), FixedState::default().hash_one(called));
-            std::mem::replace(&mut self.record.scope, Scope { step, place, site: 0 })
-        });
+        let step = step.or(self.record.scope.step);
+        let scope = self.is_tracing().then(|| Scope { step, place: FixedState::default().hash_one(called), site: 0 });
+        self.in_scope(scope, work)
+    }
+
+    #[inline]
+    fn in_scope<T>(&mut self, scope: Option<Scope>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = scope.map(|scope| std::mem::replace(&mut self.record.scope, scope));
         let result = work(self);
         outer.into_iter().for_each(|outer| self.record.scope = outer);
         result

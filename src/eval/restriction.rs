@@ -146,11 +146,9 @@ fn empty_deck(deck: &Callable) -> Diagnostic {
 
 fn nothing_left(Drawing { callee, aim, restriction, .. }: &Drawing) -> Diagnostic {
     let name = &callee.about.name;
-    let has_taken = restriction.taken.as_ref().is_some_and(|taken| !taken.is_empty());
     match restriction {
-        Restriction { taken: Some(taken), .. } if has_taken => Diagnostic::new(format!(
-            "`{name}` has run out of unique results: only {} of its rows can come up here.",
-            taken.len()
+        Restriction { taken: Some(taken), .. } if let count @ 1.. = taken.len() => Diagnostic::new(format!(
+            "`{name}` has run out of unique results: only {count} of its rows can come up here."
         ))
         .help("Ask for fewer, add rows, or write `x` in place of `unique` to allow repeats."),
         Restriction { filter: Some((filter, _)), deck, .. } => {

@@ -10,6 +10,7 @@ use crate::diagnostic::Fallible;
 use crate::number::Number;
 use crate::program::{EffectId, Map};
 use crate::world::{CreatureId, Mark};
+use smallvec::SmallVec;
 
 /// All of one effect that a command put on one creature.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -68,17 +69,14 @@ impl<'a> Machine<'a> {
         let lines = self.page.text.split_off(length);
         let record = &self.record;
         let named = |(who, effect)| Some((self.world.creature(who).name.clone(), self.shown_name(effect)?.clone()));
+        let tick = |(&key, &count)| named(key).map(|(on, name)| (on, name, count));
         let passage = record.passed.map(|length| Passage {
             length: if length.seconds == 0 { "a moment".into() } else { length.in_words(self.world.round_seconds) },
-            ticked: record
-                .ticked
-                .iter()
-                .filter_map(|(&key, &count)| named(key).map(|(on, name)| (on, name, count)))
-                .collect(),
-            ended: record.ended.keys().copied().filter_map(named).collect(),
+            ticked: record.ticked.iter().filter_map(tick).collect(),
+            ended: record.ended.iter().copied().filter_map(named).collect(),
         });
         let (absences, remarks) =
-            (record.absences.keys().cloned().collect(), record.remarks.values().cloned().collect());
+            (record.absences.iter().cloned().collect(), record.remarks.values().cloned().collect());
         Ok(Summary { lines, steps, marks, draws, effects, passage, absences, remarks })
     }
 
@@ -89,10 +87,8 @@ impl<'a> Machine<'a> {
 
     fn write_lines(&mut self, mut told: Option<&mut Vec<Applied>>) -> Fallible<()> {
         self.page.begin_afterword();
-        let (mut last, mut order) = (None, Vec::new());
-        by_creature(&self.record.applied, &mut order);
-        for position in 0..self.record.applied.len() {
-            let index = order.get(position).copied().unwrap_or(position);
+        let mut last = None;
+        for index in by_creature(self.record.applied.keys()) {
             let Some((&(who, effect), &tally)) = self.record.applied.get_index(index) else { break };
             let Some(name) = self.shown_name(effect) else { continue };
             // In JSON, the name stands beside each effect.
@@ -108,10 +104,8 @@ impl<'a> Machine<'a> {
         }
         told.into_iter().for_each(|told| told.sort_by_key(|applied| applied.index));
         self.page.text.extend(last.take().map(|_| '\n'));
-        by_creature(&self.record.ended, &mut order);
-        for position in 0..self.record.ended.len() {
-            let index = order.get(position).copied().unwrap_or(position);
-            let Some((&(who, effect), ())) = self.record.ended.get_index(index) else { break };
+        for index in by_creature(self.record.ended.iter()) {
+            let (who, effect) = self.record.ended[index];
             let Some(name) = self.shown_name(effect) else { continue };
             self.lead_in(who, &mut last, " ended\n")?;
             self.write(&name.replace('_', " "))?;
@@ -135,13 +129,13 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// The indices of `entries`, with each creature's together. If they are all of one creature, there is nothing to order.
-fn by_creature<T>(entries: &Map<(CreatureId, EffectId), T>, order: &mut Vec<usize>) {
-    order.clear();
-    let creatures = || entries.keys().map(|(who, _)| *who);
-    if creatures().zip(creatures().skip(1)).any(|(one, next)| one != next) {
-        let mut indices: Map<CreatureId, Vec<usize>> = Map::default();
-        creatures().enumerate().for_each(|(index, who)| indices.entry(who).or_default().push(index));
-        order.extend(indices.into_values().flatten());
+/// The indices of `keys`, with each creature's together. A few of one creature need no allocation.
+fn by_creature<'k>(keys: impl Iterator<Item = &'k (CreatureId, EffectId)>) -> SmallVec<[usize; 8]> {
+    let creatures: SmallVec<[CreatureId; 8]> = keys.map(|(who, _)| *who).collect();
+    if creatures.iter().all(|who| *who == creatures[0]) {
+        return (0..creatures.len()).collect();
     }
+    let mut indices: Map<CreatureId, Vec<usize>> = Map::default();
+    creatures.into_iter().enumerate().for_each(|(index, who)| indices.entry(who).or_default().push(index));
+    indices.into_values().flatten().collect()
 }

@@ -7,8 +7,8 @@ use super::probe::{Probe, STAND_IN, around, previous};
 use super::{Analysis, Symbol, SymbolKind};
 use crate::duration::Unit;
 use crate::name::fold;
+use crate::program::Item;
 use crate::program::tree::Given;
-use crate::program::{Item, Origin};
 use crate::syntax::tree::SyntaxNode;
 use crate::syntax::{Keyword, Position, Rule, mending};
 use crate::world::Value;
@@ -174,7 +174,7 @@ impl Probe<'_> {
 
     fn files(&self, name: SyntaxNode) -> Vec<Symbol> {
         let own = &self.analysis.tree.source;
-        let others = self.program.modules.values().filter(|other| other.origin == Origin::User && other.id() != own.id);
+        let others = self.program.user_modules().filter(|other| other.id() != own.id);
         let volumes = self.program.library.volumes().iter();
         match (name.rule(), name.ancestors().next().map(SyntaxNode::rule)) {
             (Rule::library, _) => {

@@ -1,9 +1,9 @@
 //! The shape of `odds --json`.
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::answer::{Contest, Method, Odds, Possibility};
-use crate::number::Number;
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -24,7 +24,7 @@ struct Report<'a> {
 
 #[derive(Serialize)]
 struct OutcomeReport<'a> {
-    value: Option<Scalar<'a>>,
+    value: Value,
     p: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<&'a str>,
@@ -32,22 +32,11 @@ struct OutcomeReport<'a> {
     refused: Option<&'a str>,
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Scalar<'a> {
-    Number(Number),
-    Truth(bool),
-    Text(&'a str),
-}
-
 impl Odds {
     /// These odds as JSON would have them, beside those of `versus` if it is given.
     pub fn json<'a>(&'a self, versus: Option<&'a Odds>) -> impl Serialize {
-        Report {
-            vs: versus.map(|other| Box::new(other.report())),
-            contest: versus.and_then(|other| self.contest(other)),
-            ..self.report()
-        }
+        let vs = versus.map(|other| Box::new(other.report()));
+        Report { vs, contest: versus.and_then(|other| self.contest(other)), ..self.report() }
     }
 
     fn report(&self) -> Report<'_> {
@@ -75,12 +64,12 @@ fn outcome_report(outcome: &Possibility, p: f64) -> OutcomeReport<'_> {
     let plain = |value| OutcomeReport { value, p, text: None, refused: None };
     match outcome {
         Possibility::Row { key, text, .. } => {
-            let key = key.parse().map_or(Scalar::Text(key), |total| Scalar::Number(Number::Whole(total)));
-            OutcomeReport { text: Some(text), ..plain(Some(key)) }
+            let key = key.parse().map_or_else(|_| json!(key), |total: i64| json!(total));
+            OutcomeReport { text: Some(text), ..plain(key) }
         }
-        Possibility::Number(number) => plain(Some(Scalar::Number(*number))),
-        Possibility::Truth(truth) => plain(Some(Scalar::Truth(*truth))),
-        Possibility::Text(text) => plain(Some(Scalar::Text(text))),
-        Possibility::Refusal(message) => OutcomeReport { refused: Some(message), ..plain(None) },
+        Possibility::Number(number) => plain(json!(number)),
+        Possibility::Truth(truth) => plain(json!(truth)),
+        Possibility::Text(text) => plain(json!(text)),
+        Possibility::Refusal(message) => OutcomeReport { refused: Some(message), ..plain(Value::Null) },
     }
 }

@@ -104,9 +104,8 @@ impl Ledger {
                 notes.insert(0, "Each is the chance that the row is among the results.".to_owned());
             }
         }
-        outcomes.extend(
-            self.chances.sorted_by(|one, one_chance, other, chance| in_order((one, *one_chance), (other, *chance))),
-        );
+        self.chances.sort_by(|one, its_chance, other, chance| in_order((one, *its_chance), (other, *chance)));
+        outcomes.extend(self.chances);
         Ok(Odds { subject: subject.to_owned(), method, outcomes, notes })
     }
 }

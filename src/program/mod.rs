@@ -247,6 +247,11 @@ impl Program {
         self.callables.get(id).is_some_and(|callable| !callable.is_procedure())
     }
 
+    /// The files that the user named, and those that they use by path.
+    pub fn user_modules(&self) -> impl Iterator<Item = &Arc<Module>> {
+        self.modules.values().filter(|module| module.origin == Origin::User)
+    }
+
     /// The file that declares it.
     pub fn module_of(&self, item: Item) -> Option<&Module> {
         self.module(self.about(item)?.span.file)

@@ -184,8 +184,7 @@ impl<'a> Scope<'a> {
     pub fn or_missing_use(&self, mistake: Diagnostic, source: &Source, space: Space, name: &str) -> Diagnostic {
         let folded = fold(name);
         let is_in_sight = |key: &str| self.tiers.iter().flatten().any(|module| *module.key == *key);
-        let mut loaded =
-            self.program.modules.values().filter(|module| module.origin == Origin::User && !is_in_sight(&module.key));
+        let mut loaded = self.program.user_modules().filter(|module| !is_in_sight(&module.key));
         let own = loaded.find(|module| module.item(space, &folded).is_some());
         let line = own.map(|module| format!("use \"{}\"", module.path_from(&source.name)));
         let volume = || self.program.library.declaring(space, &folded).find(|volume| !is_in_sight(&volume.key));

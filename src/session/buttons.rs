@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::eval::{Event, Replay, Step};
 use crate::program::definition::Parameter;
 use crate::program::tree::Given;
-use crate::program::{CallableId, Item, Map};
+use crate::program::{CallableId, Item, Map, Set};
 use crate::program::{Called, Company};
 use crate::syntax::QUOTES;
 
@@ -100,9 +100,9 @@ impl Buttons {
                 self.earlier = before;
             }
             let named = |(id, row): (CallableId, usize)| Some((self.shown.get(&id)?.clone(), row));
-            let landed: Map<_, ()> = outcome.steps.iter().filter_map(|step| Some((landing(step)?, ()))).collect();
+            let landed: Set<_> = outcome.steps.iter().filter_map(landing).collect();
             let drawn = self.game.world.decks.iter().flat_map(|(&id, rows)| rows.keys().map(move |&row| (id, row)));
-            let (landed, drawn) = (landed.into_keys().filter_map(named).collect(), drawn.filter_map(named).collect());
+            let (landed, drawn) = (landed.into_iter().filter_map(named).collect(), drawn.filter_map(named).collect());
             Pressed { landed, drawn, changes, independent, outcome }
         }))
     }

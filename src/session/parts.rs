@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::dice::Random;
 use crate::eval::{Event, HIDDEN, Replay, Step};
 use crate::name::{did_you_mean, fold};
-use crate::program::{Command, Map};
+use crate::program::{Command, Set};
 use crate::world::MarkKind;
 
 /// A roll on a table, and its words.
@@ -61,39 +61,30 @@ impl Outcome {
         let called = |wanted: &str| -> Vec<usize> {
             let wanted = fold(wanted);
             // A `same hero` hides a table called Hero, as it does in code.
-            let all = self
-                .steps
-                .iter()
-                .enumerate()
-                .filter(|(_, step)| name_of(step).is_some_and(|name| fold(name) == wanted));
+            let is_called = |step| name_of(step).is_some_and(|name| fold(name) == wanted);
+            let all = self.steps.iter().enumerate().filter(|(_, step)| is_called(*step));
             let has_same = all.clone().any(|(_, step)| !step.readers.is_empty());
             all.filter(|(_, step)| !has_same || !step.readers.is_empty()).map(|(index, _)| index).collect()
         };
-        let (mut found, numbered) = (
-            called(typed),
-            typed.rsplit_once(' ').and_then(|(name, number)| Some((name, number.parse::<usize>().ok()?))),
-        );
-        if let Some((name, number)) = numbered.filter(|_| found.is_empty()) {
-            found = called(name);
-            if !found.is_empty() {
-                let message =
-                    format!("The last result has {} of `{name}`, so there is no number {number}.", found.len());
-                let only = number.checked_sub(1).and_then(|index| found.get(index));
-                return only.map(|only| vec![*only]).ok_or_else(|| Diagnostic::new(message));
-            }
+        let found = called(typed);
+        if !found.is_empty() {
+            return Ok(found);
         }
-        if found.is_empty() {
-            let names: Map<&str, ()> = self.steps.iter().filter_map(name_of).map(|name| (name, ())).collect();
-            let listed = names.keys().copied().collect::<Vec<_>>().join(", ");
-            return Err(Diagnostic::new(format!("The last result has no part called `{typed}`."))
-                .help(if names.is_empty() {
-                    "`:reroll` alone rolls all of it again.".to_owned()
-                } else {
-                    format!("Its parts are: {listed}.")
-                })
-                .maybe_help(did_you_mean(typed, names.keys().copied())));
+        if let Some((name, number)) = typed.rsplit_once(' ')
+            && let Ok(number) = number.parse::<usize>()
+            && let found @ [_, ..] = &called(name)[..]
+        {
+            let message = format!("The last result has {} of `{name}`, so there is no number {number}.", found.len());
+            let only = number.checked_sub(1).and_then(|index| found.get(index));
+            return only.map(|only| vec![*only]).ok_or_else(|| Diagnostic::new(message));
         }
-        Ok(found)
+        let names = Vec::from_iter(self.steps.iter().filter_map(name_of).collect::<Set<_>>());
+        let help = match names.is_empty() {
+            true => "`:reroll` alone rolls all of it again.".to_owned(),
+            false => format!("Its parts are: {}.", names.join(", ")),
+        };
+        let mistake = Diagnostic::new(format!("The last result has no part called `{typed}`.")).help(help);
+        Err(mistake.maybe_help(did_you_mean(typed, names)))
     }
 }
 

@@ -20,7 +20,10 @@ impl Entered {
     /// Counts the lines of its mistakes from the start of a script.
     pub fn placed(&self, mut error: Error) -> Error {
         let places = error.problems.iter_mut().flat_map(|problem| &mut problem.places);
-        places.filter(|place| place.file == "command").for_each(|place| place.line += self.first_line - 1);
+        for place in places.filter(|place| place.file == "command") {
+            place.line += self.first_line - 1;
+            place.end_line += self.first_line - 1;
+        }
         error
     }
 

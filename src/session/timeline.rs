@@ -17,6 +17,7 @@ use crate::limits;
 const MOST_STEPS: usize = 200;
 
 /// A command, and the game on the other side of it.
+#[derive(Clone)]
 struct Turn {
     command: String,
     game: Game,
@@ -27,8 +28,10 @@ struct Turn {
 #[derive(Default)]
 pub struct Timeline {
     past: VecDeque<Turn>,
-    future: Vec<Turn>,
+    future: VecDeque<Turn>,
 }
+
+type Sides = fn(&mut Timeline) -> (&mut VecDeque<Turn>, &mut VecDeque<Turn>);
 
 impl Turn {
     fn said(&self, verb: &str) -> Reply {
@@ -56,19 +59,20 @@ impl Session {
     }
 
     pub(super) fn undo(&mut self, _: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
-        let left = self.commit(self.game_across(self.timeline.past.back(), "undo")?, storage)?;
-        let Some(turn) = self.timeline.past.pop_back() else { return Ok(Reply::Said(String::new())) };
-        let reply = turn.said("Undid");
-        self.timeline.future.push(Turn { game: left, ..turn });
-        self.last = None;
-        Ok(reply)
+        self.cross("undo", "Undid", |Timeline { past, future }| (past, future), storage)
     }
 
     pub(super) fn redo(&mut self, _: &str, storage: &mut dyn Storage) -> Result<Reply, Error> {
-        let left = self.commit(self.game_across(self.timeline.future.last(), "redo")?, storage)?;
-        let Some(turn) = self.timeline.future.pop() else { return Ok(Reply::Said(String::new())) };
-        let reply = turn.said("Redid");
-        self.timeline.past.push_back(Turn { game: left, ..turn });
+        self.cross("redo", "Redid", |Timeline { past, future }| (future, past), storage)
+    }
+
+    /// Goes over the nearest turn on the first of `sides`, which leaves that turn on the second.
+    fn cross(&mut self, action: &str, done: &str, sides: Sides, storage: &mut dyn Storage) -> Result<Reply, Error> {
+        let turn = sides(&mut self.timeline).0.back().cloned().ok_or_else(|| nothing_to(action))?;
+        let left = self.commit(turn.game.with_edits_from(&self.game), storage)?;
+        let (reply, (from, to)) = (turn.said(done), sides(&mut self.timeline));
+        from.pop_back();
+        to.push_back(Turn { game: left, ..turn });
         self.last = None;
         Ok(reply)
     }
@@ -86,16 +90,12 @@ impl Session {
     /// The last command again: only these steps of it, or else all. If the new roll fails or is given up, the old one
     /// stands.
     pub(super) fn play_again(&self, parts: Option<&[usize]>) -> Fallible<Play> {
-        let turn = self.timeline.past.back().filter(|turn| turn.rolled.is_some());
-        let (instead, rolled) =
-            (Some(self.game_across(turn, "roll again")?), turn.and_then(|turn| turn.rolled.as_ref()));
-        let replay = parts.zip(rolled).map(|(parts, old)| Replay::without(parts, &old.steps, &old.draws));
-        Ok(Play { instead, replay, ..self.new_play(turn.map_or("", |turn| &turn.command)) })
+        let (turn, old) = self.timeline.past.back().zip(self.last_roll()).ok_or_else(|| nothing_to("roll again"))?;
+        let replay = parts.map(|parts| Replay::without(parts, &old.steps, &old.draws));
+        Ok(Play { instead: Some(turn.game.with_edits_from(&self.game)), replay, ..self.new_play(&turn.command) })
     }
+}
 
-    /// The game on the other side of `turn`, with the files as they read now.
-    fn game_across(&self, turn: Option<&Turn>, action: &str) -> Fallible<Game> {
-        let turn = turn.ok_or_else(|| Diagnostic::new(format!("There is nothing to {action}.")))?;
-        Ok(turn.game.with_edits_from(&self.game))
-    }
+fn nothing_to(action: &str) -> Diagnostic {
+    Diagnostic::new(format!("There is nothing to {action}."))
 }

@@ -84,13 +84,8 @@ impl Files for Disk {
             let name = path.file_name()?.to_str()?.to_owned();
             Some((path.file_stem()?.to_str()?.to_owned(), Location { key: path.to_str()?.into(), name }))
         };
-        installed_folder()
-            .map(|folder| entries(&folder))
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|path| is_tbl(path))
-            .filter_map(named)
-            .collect()
+        let paths = installed_folder().into_iter().flat_map(|folder| entries(&folder));
+        paths.filter(|path| is_tbl(path)).filter_map(named).collect()
     }
 }
 
@@ -125,8 +120,11 @@ pub fn read_saved(location: &Location) -> Fallible<Vec<u8>> {
     if *location.key == *STANDARD_INPUT {
         return read_bytes(io::stdin(), &location.name);
     }
-    let file = atomic::patiently(|| File::open(&*location.key)).map_err(|error| unreadable(&location.name, &error))?;
-    read_bytes(file, &location.name)
+    read_file(Path::new(&*location.key), &location.name)
+}
+
+pub fn read_file(path: &Path, name: &str) -> Fallible<Vec<u8>> {
+    read_bytes(atomic::patiently(|| File::open(path)).map_err(|error| unreadable(name, &error))?, name)
 }
 
 /// All of `source`, unless it is past the limit for a file.
@@ -173,7 +171,11 @@ pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub fn is_tbl(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tbl"))
+    has_extension(path, "tbl")
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 fn location(path: &Path, name: String) -> Fallible<Location> {

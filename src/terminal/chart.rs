@@ -6,8 +6,7 @@ use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
 use crate::session::{Bar, Chart, Comparison, Line};
-use crate::terminal::{self, QUIET, STRONG, styled};
-use crate::wording::{clean, cropped};
+use crate::terminal::{self, QUIET, STRONG, fitted, padding, styled};
 
 const COLOURS: [Style; 2] = [AnsiColor::Cyan.on_default(), AnsiColor::Yellow.on_default()];
 const GAP: usize = 2;
@@ -45,7 +44,7 @@ pub fn render(Comparison(odds, versus): &Comparison) -> String {
     let mut text = layout.heading(&chart);
     text.extend(chart.lines.iter().map(|line| layout.line(line)));
     text.push('\n');
-    for note in chart.notes.iter().map(|note| flattened(note)) {
+    for note in chart.notes.iter().map(|note| fitted(note, usize::MAX)) {
         text += &screen.map_or_else(|| note.clone(), |width| textwrap::fill(&note, width));
         text.push('\n');
     }
@@ -85,10 +84,11 @@ impl Layout {
         let indent = " ".repeat(self.label);
         let headings = self.figures(|column| column.heading);
         let [first, second] = &chart.subjects[..] else {
-            let title = styled(STRONG, &flattened(&chart.subjects.concat()));
+            let title = styled(STRONG, &fitted(&chart.subjects.concat(), usize::MAX));
             return format!("{title}\n{indent}{}\n", styled(QUIET, headings.trim_end()));
         };
         let width = headings.len() + self.bar;
+        let padded = |text: &str, width| text.to_owned() + &padding(text, width);
         let first = styled(COLOURS[0].bold(), &padded(&fitted(first, width), width));
         let second = styled(COLOURS[1].bold(), &fitted(second, width));
         let headings = styled(QUIET, &(padded(&headings, width + GAP) + headings.trim_end()));
@@ -101,13 +101,13 @@ impl Layout {
 
     fn line(&self, line: &Line) -> String {
         let label = fitted(&line.label, self.label);
-        let padding = " ".repeat(self.label.saturating_sub(display_width(&label)));
-        let mut text = if self.labels_are_words { label + &padding } else { padding + &label };
+        let spaces = padding(&label, self.label);
+        let mut text = if self.labels_are_words { label + &spaces } else { spaces + &label };
         for (bar, colour) in line.bars.iter().zip(COLOURS) {
             let blocks = blocks(bar.length * self.bar as f64);
-            let padding = " ".repeat(self.bar.saturating_sub(display_width(&blocks)));
+            let spaces = padding(&blocks, self.bar);
             let blocks = if blocks.is_empty() { blocks } else { styled(colour, &blocks) };
-            text.extend([&self.figures(|column| (column.figure)(bar)), "  ", &blocks, &padding]);
+            text.extend([&self.figures(|column| (column.figure)(bar)), "  ", &blocks, &spaces]);
         }
         text.extend(["  ", &fitted(&line.text, self.text)]);
         text.trim_end().to_owned() + "\n"
@@ -119,17 +119,4 @@ fn blocks(cells: f64) -> String {
     const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let eighths = (cells * 8.0).round() as usize;
     "█".repeat(eighths / 8) + PARTS[eighths % 8]
-}
-
-fn flattened(text: &str) -> String {
-    clean(text).replace(['\n', '\t'], " ")
-}
-
-fn padded(text: &str, width: usize) -> String {
-    text.to_owned() + &" ".repeat(width.saturating_sub(display_width(text)))
-}
-
-/// Users' text, cleaned and cut to one line of at most `width` cells.
-fn fitted(text: &str, width: usize) -> String {
-    cropped(&flattened(text), width, |letter| display_width(letter.encode_utf8(&mut [0; 4]))).into_owned()
 }

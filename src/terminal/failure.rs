@@ -72,9 +72,8 @@ pub fn tell(news: &News) {
 pub fn print(error: &Error) {
     let is_coloured = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
     let theme = if is_coloured { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-    let handler = GraphicalReportHandler::new_themed(theme)
-        .with_width(terminal::width_of(io::stderr()).unwrap_or(usize::MAX / 2));
-    let handler = handler.with_break_words(false);
+    let width = terminal::width_of(io::stderr()).unwrap_or(usize::MAX / 2);
+    let handler = GraphicalReportHandler::new_themed(theme).with_width(width).with_break_words(false);
     let mut text = String::new();
     for problem in &error.problems {
         if matches!(problem.kind, Kind::Refusal | Kind::Interrupted) {
@@ -152,13 +151,7 @@ impl miette::SourceCode for Shown<'_> {
         let &(start, place) = self.lines.get(first).ok_or(MietteError::OutOfBounds)?;
         let end = self.lines.get(last + 1).map_or(self.text.len(), |(next, _)| *next);
         let (name, data) = (clean(&place.file).into_owned(), &self.text.as_bytes()[start..end]);
-        Ok(Box::new(MietteSpanContents::new_named(
-            name,
-            data,
-            (start..end).into(),
-            place.line - 1,
-            place.column - 1,
-            last - first + 1,
-        )))
+        let (line, column, line_count) = (place.line - 1, place.column - 1, last - first + 1);
+        Ok(Box::new(MietteSpanContents::new_named(name, data, (start..end).into(), line, column, line_count)))
     }
 }

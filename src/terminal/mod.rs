@@ -11,8 +11,9 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use textwrap::core::display_width;
 
-use crate::wording::clean;
+use crate::wording::{clean, cropped};
 
 pub const STRONG: Style = Style::new().bold();
 pub const QUIET: Style = Style::new().dimmed();
@@ -66,18 +67,30 @@ pub fn width_of(stream: impl io::IsTerminal) -> Option<usize> {
 
 /// Cleaned lines, each wrapped under its own indent if `stream` is a terminal.
 pub fn wrapped(text: &str, stream: impl io::IsTerminal) -> String {
-    let Some(width) = width_of(stream) else { return text.to_owned() };
+    let width = width_of(stream);
     let line = |line: &str| {
         let (indent, words) = line.split_at(line.len() - line.trim_start_matches(' ').len());
-        let options = textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let has_room = width > 2 * indent.len();
-        if has_room {
-            textwrap::fill(words, options.initial_indent(indent).subsequent_indent(indent))
-        } else {
-            line.to_owned()
-        }
+        filled(words, width, indent, indent)
     };
     text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// One line after the `first` margin, wrapped under the `others` if there is a `width` with room for that.
+pub fn filled(line: &str, width: Option<usize>, first: &str, others: &str) -> String {
+    let Some(width) = width.filter(|width| *width > 2 * display_width(others)) else { return [first, line].concat() };
+    let options = textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(line, options.initial_indent(first).subsequent_indent(others))
+}
+
+/// Users' text, cleaned and cut to one line of at most `width` cells.
+pub fn fitted(text: &str, width: usize) -> String {
+    let line = clean(text).replace(['\n', '\t'], " ");
+    cropped(&line, width, |letter| display_width(letter.encode_utf8(&mut [0; 4]))).into_owned()
+}
+
+/// The spaces that bring `text` up to `width` cells.
+pub fn padding(text: &str, width: usize) -> String {
+    " ".repeat(width.saturating_sub(display_width(text)))
 }
 
 /// Rows of cleaned cells, in columns two spaces apart. The last column wraps to the terminal.
@@ -85,24 +98,21 @@ pub fn columns(rows: &[Vec<String>], indent: usize) -> String {
     // One very long cell must not pad every other row to its width.
     const WIDEST: usize = 40;
     const NARROWEST_WRAP: usize = 24;
-    let width = textwrap::core::display_width;
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or_default()];
     for row in rows {
-        widths.iter_mut().zip(row).for_each(|(widest, cell)| *widest = width(cell).min(WIDEST).max(*widest));
+        widths.iter_mut().zip(row).for_each(|(widest, cell)| *widest = display_width(cell).min(WIDEST).max(*widest));
     }
     let (screen, mut text) = (width_of(io::stdout()), String::new());
     for (last, others) in rows.iter().filter_map(|row| row.split_last()) {
         let mut line = " ".repeat(indent);
         for (cell, widest) in others.iter().zip(&widths) {
-            line.extend([cell.as_str(), &" ".repeat(widest.saturating_sub(width(cell)) + 2)]);
+            line.extend([cell.as_str(), &padding(cell, *widest), "  "]);
         }
-        let hanging = " ".repeat(width(&line));
+        let hanging = " ".repeat(display_width(&line));
         match screen.filter(|screen| *screen >= hanging.len() + NARROWEST_WRAP && !last.is_empty()) {
             Some(screen) => {
-                text += &textwrap::fill(
-                    last,
-                    textwrap::Options::new(screen).initial_indent(&line).subsequent_indent(&hanging),
-                )
+                let options = textwrap::Options::new(screen).initial_indent(&line).subsequent_indent(&hanging);
+                text += &textwrap::fill(last, options);
             }
             None => text += (line + last).trim_end(),
         }

@@ -50,12 +50,10 @@ impl Active {
     pub fn amount(&self, stacking: Stacking) -> Fallible<Number> {
         match stacking {
             Stacking::Each { cap } => self.sum().map(|sum| cap.map_or(sum, |cap| sum.smaller(cap))),
-            _ => Ok(self
-                .applications
-                .iter()
-                .map(|application| application.worth())
-                .reduce(Number::larger)
-                .unwrap_or(Number::ZERO)),
+            _ => {
+                let worths = self.applications.iter().map(|application| application.worth());
+                Ok(worths.reduce(Number::larger).unwrap_or(Number::ZERO))
+            }
         }
     }
 
@@ -100,10 +98,8 @@ impl Active {
                 self.applications.clear();
             }
             (Stacking::Extend, Some(old)) => {
-                new = Application {
-                    amount: amount.or(old.amount).map(|_| old.worth().larger(new.worth())),
-                    ends: after(old.ends)?,
-                };
+                let amount = amount.or(old.amount).map(|_| old.worth().larger(new.worth()));
+                new = Application { amount, ends: after(old.ends)? };
                 self.applications.clear();
             }
             _ => {}

@@ -143,6 +143,10 @@ impl World {
         self.present().filter(|(id, creature)| !id.is_stand_in() && !creature.is_world())
     }
 
+    pub fn active_mut(&mut self, who: CreatureId, effect: EffectId) -> Option<&mut Active> {
+        self.creature_mut(who).effects.get_mut(&effect)
+    }
+
     pub fn active(&self, who: CreatureId, effect: EffectId) -> Option<&Active> {
         self.creature(who).effects.get(&effect)
     }

@@ -14,22 +14,11 @@ use crate::world::Value;
 /// Whether working it out changes nothing, so that no harm is done by starting again.
 fn is_plain(expr: &Expr) -> bool {
     use ExprKind as K;
-    !Node::Expr(expr).contains(&|node| match node {
-        Node::Expr(Expr { kind, .. }) => !matches!(
-            kind,
-            K::Number(_)
-                | K::Dice(_)
-                | K::WorkedDice(_)
-                | K::Unrolled(_)
-                | K::Local(_)
-                | K::Variable(_)
-                | K::Given(_)
-                | K::Field(..)
-                | K::Unary(..)
-                | K::Arithmetic(..)
-        ),
-        _ => true,
-    })
+    let is_sum = |kind: &K| {
+        matches!(kind, K::Number(_) | K::Dice(_) | K::WorkedDice(_) | K::Unrolled(_) | K::Unary(..) | K::Arithmetic(..))
+    };
+    let is_name = |kind: &K| matches!(kind, K::Local(_) | K::Variable(_) | K::Given(_) | K::Field(..));
+    !Node::Expr(expr).contains(&|node| !node.expr().is_some_and(|kind| is_sum(kind) || is_name(kind)))
 }
 
 impl<'a> Machine<'a> {

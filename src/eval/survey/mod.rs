@@ -67,9 +67,8 @@ fn last_expression(command: &[Statement]) -> Option<&Expr> {
 /// The roll on a table that a command ends with, if it is for whole rows.
 pub fn last_roll<'a>(program: &Program, command: &'a [Statement]) -> Option<&'a Call> {
     let ExprKind::Call(call) = &last_expression(command)?.kind else { return None };
-    (call.column.is_none()
-        && matches!(program.callables.get(call.callee)?.signature.kind, CallableKind::Table | CallableKind::Deck))
-    .then_some(call)
+    let kind = program.callables.get(call.callee)?.signature.kind;
+    (call.column.is_none() && matches!(kind, CallableKind::Table | CallableKind::Deck)).then_some(call)
 }
 
 impl<'a> Machine<'a> {
@@ -112,7 +111,7 @@ impl<'a> Machine<'a> {
 
     /// The lines that tell which answers were assumed.
     pub fn assumptions(&self) -> impl Iterator<Item = &String> {
-        self.record.assumed.keys()
+        self.record.assumed.iter()
     }
 
     pub fn steps_taken(&self) -> u64 {

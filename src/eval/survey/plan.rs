@@ -1,12 +1,12 @@
 //! Finds the code that cannot affect an answer, such as dice that only decorate text, before any of it is run.
 
-use super::reach::{Reach, Set};
+use super::reach::Reach;
 use super::{Inputs, last_expression, last_roll};
-use crate::program::Program;
 use crate::program::definition::{Body, Callable};
 use crate::program::table::Cell;
 use crate::program::tree::{Call, Expr, ExprKind, Part, Place, Role, Root, Slot, Statement, StatementKind};
 use crate::program::walk::Node;
+use crate::program::{Program, Set};
 
 /// What can be left out of one question's runs.
 #[derive(Default)]
@@ -118,11 +118,10 @@ impl Marker<'_> {
 
     /// Marks `piece`, which is `node`, as idle if it is.
     fn set_aside<T>(&mut self, piece: &T, node: Node) -> bool {
-        let is_table = |id| self.program.callables.get(id).is_some_and(|callee| !callee.is_procedure());
         let matters = |node: Node| match node {
             Node::Statement(Statement { kind: StatementKind::Return(_), .. }) => true,
             _ if let Some(slot) = assigned(node) => self.frame.needed.contains(&slot) || self.reach.acts(node),
-            _ if self.frame.is_command && node.call().is_some_and(|call| is_table(call.callee)) => true,
+            _ if self.frame.is_command && node.call().is_some_and(|call| self.program.is_table(call.callee)) => true,
             _ => self.reach.acts(node),
         };
         let is_idle = !node.contains(&matters);
@@ -153,10 +152,8 @@ impl Marker<'_> {
                 Part::Code(block) => self.block(block),
                 Part::Choice(options, _, weighting) => {
                     options.iter().for_each(|option| self.text(option));
-                    weighting
-                        .iter()
-                        .flat_map(|weighting| weighting.code())
-                        .for_each(|weight| self.need(Node::Expr(weight)));
+                    let weights = weighting.iter().flat_map(|weighting| weighting.code());
+                    weights.for_each(|weight| self.need(Node::Expr(weight)));
                 }
                 _ => self.need(Node::Part(part)),
             }
@@ -188,10 +185,6 @@ impl Marker<'_> {
 }
 
 fn assigned(node: Node) -> Option<Slot> {
-    match node {
-        Node::Statement(Statement {
-            kind: StatementKind::Assign(Place { root: Root::Local(slot), .. }, ..), ..
-        }) => Some(*slot),
-        _ => None,
-    }
+    let StatementKind::Assign(Place { root: Root::Local(slot), .. }, ..) = node.statement()? else { return None };
+    Some(*slot)
 }

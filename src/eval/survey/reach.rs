@@ -1,19 +1,13 @@
 //! All that a question can lead to, what that reads, and so which of it can affect the answer.
 
-use std::collections::HashSet;
-
-use foldhash::fast::FixedState;
-
 use super::Inputs;
 use crate::number::{Arithmetic, Number};
 use crate::program::builtin::{Builtin, Purity};
 use crate::program::definition::{CallableKind, Effect, Setting};
-use crate::program::tree::{Expr, ExprKind, Field, Given, Root, Statement, StatementKind, Tested, Trait};
+use crate::program::tree::{Expr, ExprKind, Field, Given, Root, StatementKind, Tested, Trait};
 use crate::program::walk::Node;
-use crate::program::{CallableId, EffectId, Item, Map, Program, StatId};
+use crate::program::{CallableId, EffectId, Item, Map, Program, Set, StatId};
 use crate::world::World;
-
-pub type Set<T> = HashSet<T, FixedState>;
 
 pub struct Reach<'a> {
     program: &'a Program,
@@ -23,7 +17,7 @@ pub struct Reach<'a> {
     /// Those whose running can affect the answer, besides by their value.
     pub acting: Set<CallableId>,
     /// Those that are applied, or are on somebody already.
-    effects: Map<EffectId, ()>,
+    effects: Set<EffectId>,
     /// The name of every field that is read, or `None` if any might be.
     pub fields: Option<Set<String>>,
     /// The stats, effects and variables that are read.
@@ -47,7 +41,7 @@ impl<'a> Reach<'a> {
             holds_tables: false,
             callers: Map::default(),
             acting: Set::default(),
-            effects: present.map(|&effect| (effect, ())).collect(),
+            effects: present.copied().collect(),
             fields: Some(Set::default()),
             read: Set::default(),
             is_watched: false,
@@ -75,7 +69,7 @@ impl<'a> Reach<'a> {
     }
 
     pub fn effects(&self) -> impl Iterator<Item = &'a Effect> {
-        self.effects.keys().filter_map(|&id| self.program.effects.get(id))
+        self.effects.iter().filter_map(|&id| self.program.effects.get(id))
     }
 
     /// Takes in the code of everything that has been met, until nothing new is.
@@ -85,7 +79,7 @@ impl<'a> Reach<'a> {
             if let Some((&id, _)) = self.callers.get_index(callables) {
                 callables += 1;
                 self.include(self.program.callables.get(id).map(Node::Callable), Some(id));
-            } else if let Some((&id, ())) = self.effects.get_index(effects) {
+            } else if let Some(&id) = self.effects.get_index(effects) {
                 effects += 1;
                 self.include(self.program.effects.get(id).map(Node::Effect), None);
             } else {
@@ -96,40 +90,36 @@ impl<'a> Reach<'a> {
 
     fn include(&mut self, code: Option<Node>, caller: Option<CallableId>) {
         let Some(code) = code else { return };
-        code.walk(&mut |node| match node {
-            Node::Statement(Statement { kind: StatementKind::Apply(apply), .. }) => {
-                self.effects.insert(apply.dose.effect, ());
-            }
+        code.walk(&mut |node| match (node.statement(), node.expr()) {
+            (Some(StatementKind::Apply(apply)), _) => self.effects.extend([apply.dose.effect]),
             // The variable that leads to a creature is read, though it is not changed.
-            Node::Statement(Statement { kind: StatementKind::Assign(place, ..), .. })
-                if place.stats().next().is_some() =>
-            {
+            (Some(StatementKind::Assign(place, ..)), _) if place.stats().next().is_some() => {
                 self.read.extend(if let Root::Variable(id) = place.root { Some(Item::Variable(id)) } else { None });
             }
-            Node::Expr(expr) => match &expr.kind {
-                ExprKind::Call(call) | ExprKind::Rows(call) => {
-                    self.callers.entry(call.callee).or_default().extend(caller);
-                }
-                ExprKind::Table(_) => self.holds_tables = true,
-                ExprKind::Field(_, field) => self.read_field(field),
-                ExprKind::Filter(_, filter) => {
-                    for (_, tested) in &filter.bound {
-                        if let Tested::Field(field) = tested {
-                            self.read_field(field);
-                        }
-                    }
-                }
-                ExprKind::Variable(id) => self.read.extend([Item::Variable(*id)]),
-                ExprKind::Base(_, stat) => self.read.extend([Item::Stat(*stat)]),
-                ExprKind::TimeLeft(_, effect) => self.read.extend([Item::Effect(*effect)]),
-                // It names its field in text.
-                ExprKind::Builtin(builtin, arguments) if builtin.is("sort") && arguments.len() > 1 => {
-                    self.fields = None
-                }
-                _ => {}
-            },
+            (_, Some(kind)) => self.include_expression(kind, caller),
             _ => {}
         });
+    }
+
+    fn include_expression(&mut self, kind: &ExprKind, caller: Option<CallableId>) {
+        match kind {
+            ExprKind::Call(call) | ExprKind::Rows(call) => self.callers.entry(call.callee).or_default().extend(caller),
+            ExprKind::Table(_) => self.holds_tables = true,
+            ExprKind::Field(_, field) => self.read_field(field),
+            ExprKind::Filter(_, filter) => {
+                for (_, tested) in &filter.bound {
+                    if let Tested::Field(field) = tested {
+                        self.read_field(field);
+                    }
+                }
+            }
+            ExprKind::Variable(id) => self.read.extend([Item::Variable(*id)]),
+            ExprKind::Base(_, stat) => self.read.extend([Item::Stat(*stat)]),
+            ExprKind::TimeLeft(_, effect) => self.read.extend([Item::Effect(*effect)]),
+            // It names its field in text.
+            ExprKind::Builtin(builtin, arguments) if builtin.is("sort") && arguments.len() > 1 => self.fields = None,
+            _ => {}
+        }
     }
 
     fn read_field(&mut self, field: &Field) {
@@ -157,38 +147,32 @@ impl<'a> Reach<'a> {
 
     /// Whether this very node, leaving aside its children and its locals, can affect the answer.
     pub fn acts(&self, node: Node) -> bool {
-        match node {
-            Node::Statement(statement) => match &statement.kind {
-                StatementKind::Assign(place, ..) => {
-                    let is_drained = |id| self.effects().any(|effect| effect.drains.contains(&id));
-                    place.stats().any(|id| self.is_noticed(Item::Stat(id)) || is_drained(id) || self.fixes_stat(id))
-                        || match place.root {
-                            Root::Variable(id) => self.read.contains(&Item::Variable(id)),
-                            Root::Given(_) | Root::Amount => true,
-                            Root::Local(_) | Root::Stat(..) | Root::Base(..) => false,
-                        }
-                }
-                StatementKind::Apply(apply) => self.is_felt(apply.dose.effect),
-                StatementKind::Remove(doses, _) => doses.iter().any(|dose| self.is_felt(dose.effect)),
-                _ => node.acts(),
-            },
-            // A question matters only by using up an answer that a later one would have had.
-            Node::Expr(Expr { kind: ExprKind::Builtin(Builtin { purity: Purity::Asks, .. }, _), .. }) => {
-                self.has_answers
+        use {ExprKind as E, StatementKind as S};
+        match (node.statement(), node.expr()) {
+            (Some(S::Assign(place, ..)), _) => {
+                let is_drained = |id| self.effects().any(|effect| effect.drains.contains(&id));
+                place.stats().any(|id| self.is_noticed(Item::Stat(id)) || is_drained(id) || self.fixes_stat(id))
+                    || match place.root {
+                        Root::Variable(id) => self.read.contains(&Item::Variable(id)),
+                        Root::Given(_) | Root::Amount => true,
+                        Root::Local(_) | Root::Stat(..) | Root::Base(..) => false,
+                    }
             }
-            Node::Expr(Expr { kind: ExprKind::Variable(id), .. }) => {
+            (Some(S::Apply(apply)), _) => self.is_felt(apply.dose.effect),
+            (Some(S::Remove(doses, _)), _) => doses.iter().any(|dose| self.is_felt(dose.effect)),
+            // A question matters only by using up an answer that a later one would have had.
+            (_, Some(E::Builtin(Builtin { purity: Purity::Asks, .. }, _))) => self.has_answers,
+            (_, Some(E::Variable(id))) => {
                 !self.world.variables.contains_key(id)
                     && self.program.variables.get(*id).is_some_and(|variable| depends_on_when(&variable.0))
             }
-            Node::Expr(Expr { kind: ExprKind::Field(_, field), .. }) => {
-                matches!(field.of_creature, Some(Trait::Stat(id)) if self.fixes_stat(id))
-            }
-            Node::Expr(Expr { kind: ExprKind::Base(_, id), .. }) => self.fixes_stat(*id),
+            (_, Some(E::Field(_, field))) => matches!(field.of_creature, Some(Trait::Stat(id)) if self.fixes_stat(id)),
+            (_, Some(E::Base(_, id))) => self.fixes_stat(*id),
             // These fail on some rolls and not on others, and that must be found.
-            Node::Expr(Expr { kind: ExprKind::Index(..), .. }) => true,
-            Node::Expr(Expr {
-                kind: ExprKind::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder, _, by), ..
-            }) => !matches!(by.kind, ExprKind::Number(by) if by != Number::ZERO),
+            (_, Some(E::Index(..))) => true,
+            (_, Some(E::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder, _, by))) => {
+                !matches!(by.kind, E::Number(by) if by != Number::ZERO)
+            }
             _ => node.call().map_or_else(|| node.acts(), |call| self.acting.contains(&call.callee)),
         }
     }
@@ -219,27 +203,19 @@ impl<'a> Reach<'a> {
 
 /// Whether a starting value turns on more than numbers and dice.
 fn depends_on_when(setting: &Setting) -> bool {
-    let looks_outside = |node: Node| {
-        let is_outside = |kind| {
-            matches!(
-                kind,
-                &ExprKind::Variable(_) | &ExprKind::Given(_) | &ExprKind::Remaining(_) | &ExprKind::Timed(..)
-            )
-        };
-        node.acts() || node.call().is_some() || matches!(node, Node::Expr(expr) if is_outside(&expr.kind))
-    };
+    use ExprKind as K;
+    let is_outside = |kind: &K| matches!(kind, K::Variable(_) | K::Given(_) | K::Remaining(_) | K::Timed(..));
+    let looks_outside = |node: Node| node.acts() || node.call().is_some() || node.expr().is_some_and(is_outside);
     setting.start.as_ref().is_some_and(|start| Node::Expr(&start.code).contains(&looks_outside))
 }
 
 /// Whether a condition turns only on its bearer's effects, so that checking it after other changes finds nothing new.
 fn is_steady(condition: &Expr) -> bool {
     use ExprKind as K;
-    !Node::Expr(condition).contains(&|node| match node {
-        Node::Expr(Expr { kind: K::Field(_, field), .. }) => !matches!(field.of_creature, Some(Trait::Effect(_))),
-        Node::Expr(Expr { kind, .. }) => !matches!(
-            kind,
-            K::Number(_) | K::Local(_) | K::Given(Given::Actor) | K::Compare(..) | K::Not(_) | K::And(..) | K::Or(..)
-        ),
+    !Node::Expr(condition).contains(&|node| match node.expr() {
+        Some(K::Field(_, field)) => !matches!(field.of_creature, Some(Trait::Effect(_))),
+        Some(K::Number(_) | K::Local(_) | K::Given(Given::Actor)) => false,
+        Some(K::Compare(..) | K::Not(_) | K::And(..) | K::Or(..)) => false,
         _ => true,
     })
 }

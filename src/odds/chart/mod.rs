@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
-use super::answer::{Method, Odds, Possibility};
+use super::answer::{Method, Odds, Possibility, Summary};
 use crate::eval::commas;
 use crate::number::Number;
 pub use figures::{denominator, percent};
@@ -126,9 +126,7 @@ fn other_lines(subjects: &[&Odds], room: usize) -> Vec<Draft> {
     let mut words: Vec<Draft> = words.into_values().collect();
     if words.len() > room {
         // The bits of a positive float are in the same order as its value.
-        words.sort_by_key(|draft| {
-            Reverse(draft.chances.map(|chance| chance.unwrap_or(0.0).to_bits()).into_iter().max())
-        });
+        words.sort_by_key(|draft| Reverse(draft.chances.iter().flatten().map(|chance| chance.to_bits()).max()));
         let rare = words.split_off(room.saturating_sub(1));
         let mut others =
             Draft { label: format!("({} others)", commas(Number::Whole(rare.len() as i64))), ..Draft::default() };
@@ -158,8 +156,8 @@ fn bars(drafts: &[Draft], subject: usize, method: Method, longest: f64) -> Vec<B
     let mut at_least = None;
     let bar = |(index, draft): (usize, &Draft)| {
         let chance = draft.chances[subject];
-        if draft.is_ordered && chance.is_some() {
-            at_least = Some(at_least.unwrap_or(0.0) + chance.unwrap_or(0.0));
+        if let Some(chance) = chance.filter(|_| draft.is_ordered) {
+            *at_least.get_or_insert(0.0) += chance;
         }
         // Only the lowest outcome is certain to be reached, and it is so even where a tail was cut.
         let reached = at_least.map(|sum: f64| match Some(index) <= first_possible {
@@ -198,7 +196,7 @@ fn notes(odds: &Odds, versus: Option<&Odds>) -> Vec<String> {
 fn summary(odds: &Odds) -> Option<String> {
     let summary = odds.summary()?;
     let (mean, spread) = (rounded(summary.mean), rounded(summary.spread));
-    let (lowest, highest, median) = (summary.lowest, summary.highest, summary.median);
+    let Summary { lowest, highest, median, .. } = summary;
     Some(match odds.method {
         Method::Exact => format!("Mean {mean}, spread {spread}, median {median}, from {lowest} to {highest}."),
         Method::Bounded { .. } => format!("Mean {mean}, spread {spread}, median {median}."),

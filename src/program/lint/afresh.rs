@@ -6,7 +6,7 @@ use crate::name::fold;
 use crate::program::table::Cell;
 use crate::program::tree::{Expr, ExprKind, Part};
 use crate::program::walk::Node;
-use crate::program::{CallableId, Map, Origin, Program};
+use crate::program::{CallableId, Map, Origin, Program, Set};
 use crate::source::Span;
 
 /// How many calls are followed in all, past which it says no more.
@@ -14,7 +14,7 @@ const MOST_CALLS: usize = 2_000_000;
 
 /// `calls` are those made in sight of a local with a table's name: each one's place and callee, and that table.
 pub fn mentions(program: &Program, calls: &[(Span, CallableId, CallableId)]) -> Vec<Diagnostic> {
-    let (mut outlines, mut seen, mut found) = (Map::<_, Outline>::default(), Map::default(), Map::default());
+    let (mut outlines, mut seen, mut found) = (Map::<_, Outline>::default(), Set::default(), Map::default());
     for &(place, callee, table) in calls {
         // In code, the local would have hidden the table.
         let is_bare =
@@ -25,10 +25,10 @@ pub fn mentions(program: &Program, calls: &[(Span, CallableId, CallableId)]) -> 
         let mut waiting = vec![callee];
         while let Some(id) = waiting.pop().filter(|_| seen.len() < MOST_CALLS) {
             // A table's mention of itself is meant to be fresh.
-            if id != table && seen.insert((id, table), ()).is_none() {
+            if id != table && seen.insert((id, table)) {
                 let outline = outlines.entry(id).or_insert_with(|| Outline::of(program, id));
                 found.extend(outline.shown.get(&table).map(|place| (*place, (table, true))));
-                waiting.extend(outline.callees.keys());
+                waiting.extend(&outline.callees);
             }
         }
     }
@@ -54,7 +54,7 @@ pub fn mentions(program: &Program, calls: &[(Span, CallableId, CallableId)]) -> 
 
 #[derive(Default)]
 struct Outline {
-    callees: Map<CallableId, ()>,
+    callees: Set<CallableId>,
     /// The first place where each table is printed by its name alone.
     shown: Map<CallableId, Span>,
 }
@@ -63,7 +63,7 @@ impl Outline {
     fn of(program: &Program, id: CallableId) -> Outline {
         let mut outline = Outline::default();
         let mut note = |node: Node| {
-            outline.callees.extend(node.call().map(|call| (call.callee, ())));
+            outline.callees.extend(node.call().map(|call| call.callee));
             match node {
                 Node::Part(Part::Show(expr)) => outline.note_shown(expr),
                 Node::Cell(Cell::Value(value)) => outline.note_shown(&value.0),

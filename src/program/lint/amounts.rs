@@ -3,7 +3,7 @@
 use super::warning;
 use crate::diagnostic::Diagnostic;
 use crate::program::definition::Effect;
-use crate::program::tree::{AMOUNT, Expr, ExprKind, Root, Statement, StatementKind};
+use crate::program::tree::{AMOUNT, ExprKind, Place, Root, Statement, StatementKind};
 use crate::program::walk::Node;
 use crate::program::{EffectId, Map, Origin, Program};
 use crate::source::Span;
@@ -35,8 +35,9 @@ impl Applications {
 
 /// One that changes its own amount can grow without being given any.
 fn is_meant_to_add_up(effect: &Effect) -> bool {
-    let reads = |node: Node| matches!(node, Node::Expr(Expr { kind: ExprKind::Local(AMOUNT), .. }));
-    let changes = |node: Node| matches!(node, Node::Statement(Statement { kind: StatementKind::Assign(place, ..), .. }) if matches!(place.root, Root::Amount));
+    let reads = |node: Node| matches!(node.expr(), Some(ExprKind::Local(AMOUNT)));
+    let changes =
+        |node: Node| matches!(node.statement(), Some(StatementKind::Assign(Place { root: Root::Amount, .. }, ..)));
     let code = Node::Effect(effect);
     matches!(effect.stacking, Stacking::Each { .. }) && code.contains(&reads) && !code.contains(&changes)
 }

@@ -6,8 +6,9 @@ use crate::diagnostic::Diagnostic;
 use crate::number::Number;
 use crate::program::builtin::Sort;
 use crate::program::definition::CallableKind;
-use crate::program::tree::{Call, Expr, ExprKind, Role, Statement, StatementKind};
+use crate::program::tree::{Call, Expr, ExprKind, Role, StatementKind};
 use crate::program::walk::Node;
+use crate::wording::counted;
 
 impl Sort {
     fn of(value: &Expr) -> Option<Sort> {
@@ -40,16 +41,14 @@ pub fn check(node: Node, reach: &Reach, warnings: &mut Vec<Diagnostic>) {
         warnings.extend(too_many(call, reach));
     }
     let mut wants = |value: &Expr, sorts: &[Sort]| warnings.extend(wrong_sort(value, sorts));
-    match node {
-        Node::Statement(Statement { kind: StatementKind::Apply(apply), .. }) => {
+    match (node.statement(), node.expr()) {
+        (Some(StatementKind::Apply(apply)), _) => {
             apply.dose.amount.iter().for_each(|amount| wants(amount, &[Sort::Number]));
             apply.to.iter().for_each(|who| wants(who, &[Sort::Creature, Sort::List]));
             apply.lasting.iter().for_each(|time| wants(time, &[Sort::Time]));
         }
-        Node::Expr(Expr { kind: ExprKind::Unary(_, value) | ExprKind::Unrolled(value), .. }) => {
-            wants(value, &[Sort::Number, Sort::Time]);
-        }
-        Node::Expr(Expr { kind: ExprKind::Builtin(builtin, values), .. }) => {
+        (_, Some(ExprKind::Unary(_, value) | ExprKind::Unrolled(value))) => wants(value, &[Sort::Number, Sort::Time]),
+        (_, Some(ExprKind::Builtin(builtin, values))) => {
             values.iter().zip(builtin.takes).for_each(|(value, sorts)| wants(value, sorts));
         }
         _ => {}
@@ -100,7 +99,7 @@ fn too_many(call: &Call, reach: &Reach) -> Option<Diagnostic> {
         Some(most) => format!("can ask for {most}"),
         None => "can ask for any number of".to_owned(),
     };
-    let (name, noun) = (&callee.about.name, if rows == 1 { "row" } else { "rows" });
-    let message = format!("This {asks} unique results, but `{name}` has only {rows} {noun} that can come up.");
+    let (name, rows) = (&callee.about.name, counted(rows, "row"));
+    let message = format!("This {asks} unique results, but `{name}` has only {rows} that can come up.");
     Some(warning(message, count.span).help("Ask for fewer, or add rows."))
 }

@@ -30,7 +30,7 @@ struct Goal {
 
 /// The goals of one table or procedure.
 #[derive(Clone, Copy)]
-struct Entry {
+struct WaysIn {
     plain: usize,
     /// With `on:` or `plus:`, any row may come up.
     aimed: usize,
@@ -39,7 +39,7 @@ struct Entry {
 struct Goals {
     budget: SharedBudget,
     goals: Vec<Goal>,
-    entries: Map<CallableId, Entry>,
+    entries: Map<CallableId, WaysIn>,
 }
 
 /// One warning for each cycle that one of `own` cannot get out of.
@@ -74,8 +74,8 @@ fn describe(program: &Program, calls: &[(CallableId, Span)]) -> Option<Diagnosti
 impl Goals {
     fn of(program: &Program, reach: &Reach) -> Goals {
         let ids = program.modules.values().flat_map(|module| module.callables());
-        let entry = |(index, id)| (id, Entry { plain: 2 * index, aimed: 2 * index + 1 });
-        let entries: Map<CallableId, Entry> = ids.enumerate().map(entry).collect();
+        let entry = |(index, id)| (id, WaysIn { plain: 2 * index, aimed: 2 * index + 1 });
+        let entries: Map<CallableId, WaysIn> = ids.enumerate().map(entry).collect();
         let goals = (0..2 * entries.len()).map(|_| Goal::default()).collect();
         let mut goals = Goals { goals, entries, budget: SharedBudget::default() };
         for (id, entry) in goals.entries.clone() {
@@ -150,29 +150,25 @@ impl Goals {
     }
 
     fn node(&mut self, node: Node) -> Need {
-        let (first, rest) = match node {
-            Node::Part(Part::Choice(options, ..)) => {
+        use {ExprKind as E, StatementKind as S};
+        let (first, rest): (&Expr, _) = match (node, node.statement(), node.expr()) {
+            (Node::Part(Part::Choice(options, ..)), ..) => {
                 return self.any(options, |goals, option| goals.each(option.iter().map(Node::Part)));
             }
-            Node::Statement(Statement { kind: StatementKind::If(branches, otherwise), .. }) => {
+            (_, Some(S::If(branches, otherwise)), _) => {
                 let blocks = branches.iter().map(|(_, body)| body).chain([otherwise]);
                 (&branches.first()?.0, self.any(blocks, |goals, block| goals.block(block)))
             }
-            Node::Statement(Statement {
-                kind: StatementKind::For(_, head, _) | StatementKind::While(head, _), ..
-            }) => (head, None),
-            Node::Expr(Expr { kind: ExprKind::Either { condition, then, otherwise }, .. }) => {
-                (&**condition, self.any([then, otherwise], |goals, branch| goals.node(Node::Expr(branch))))
+            (_, Some(S::For(_, head, _) | S::While(head, _)), _) => (head, None),
+            (.., Some(E::Either { condition, then, otherwise })) => {
+                (condition, self.any([then, otherwise], |goals, branch| goals.node(Node::Expr(branch))))
             }
-            Node::Expr(Expr {
-                kind: ExprKind::And(first, _) | ExprKind::Or(first, _) | ExprKind::Filter(first, _),
-                ..
-            }) => (&**first, None),
-            Node::Expr(Expr { kind: ExprKind::Computed(computed), .. }) => {
+            (.., Some(E::And(first, _) | E::Or(first, _) | E::Filter(first, _))) => (first, None),
+            (.., Some(E::Computed(computed))) => {
                 (&computed.name, self.any(computed.rolls.values(), |goals, roll| goals.node(Node::Expr(roll))))
             }
-            Node::Expr(Expr { kind: ExprKind::Call(call), span, .. }) => return self.call(call, *span),
-            Node::Expr(Expr { kind: ExprKind::Rows(_), .. }) => return None,
+            (Node::Expr(expr), _, Some(E::Call(call))) => return self.call(call, expr.span),
+            (.., Some(E::Rows(_))) => return None,
             _ => {
                 let mut children = Vec::new();
                 node.for_each_child(&mut |child| children.push(child));
@@ -186,9 +182,7 @@ impl Goals {
     fn call(&mut self, call: &Call, span: Span) -> Need {
         let arguments = self.each(call.arguments.iter().map(|(_, value)| Node::Expr(value)));
         let fewest = |count: &Expr| count.as_formula()?.bounds(&mut self.budget.for_one_job()).ok()?.0;
-        let is_made = call
-            .argument(Role::Count)
-            .is_none_or(|count| fewest(count).is_some_and(|fewest| fewest.compare(Number::ZERO).is_gt()));
+        let is_made = call.argument(Role::Count).is_none_or(|count| fewest(count).is_some_and(Number::is_positive));
         // `[Name.column]` runs one cell, which need not be the one that leads back.
         let entry = self.entries.get(&call.callee).copied().filter(|_| is_made && call.column.is_none());
         let body = entry.and_then(|entry| {
@@ -200,8 +194,5 @@ impl Goals {
 }
 
 fn is_a_way_out(node: Node) -> bool {
-    matches!(
-        node,
-        Node::Statement(Statement { kind: StatementKind::Return(_) | StatementKind::Order(Keyword::Refuse, _), .. })
-    )
+    matches!(node.statement(), Some(StatementKind::Return(_) | StatementKind::Order(Keyword::Refuse, _)))
 }

@@ -8,7 +8,7 @@ use crate::program::resolve::notes::LocalNote;
 use crate::program::table::Cell;
 use crate::program::tree::{Expr, ExprKind, Part, Statement, StatementKind};
 use crate::program::walk::Node;
-use crate::program::{CallableId, Map, Program};
+use crate::program::{CallableId, Program, Set};
 use crate::syntax::Keyword;
 
 pub fn unused(LocalNote { name, is_parameter, is_read, .. }: &LocalNote) -> Option<Diagnostic> {
@@ -25,9 +25,9 @@ pub fn unused(LocalNote { name, is_parameter, is_read, .. }: &LocalNote) -> Opti
 pub struct Procedures<'a> {
     program: &'a Program,
     /// Those that only work out a value.
-    pure: Map<CallableId, ()>,
+    pure: Set<CallableId>,
     /// Those that neither say nor return anything.
-    silent: Map<CallableId, ()>,
+    silent: Set<CallableId>,
 }
 
 impl<'a> Procedures<'a> {
@@ -38,7 +38,7 @@ impl<'a> Procedures<'a> {
                 callable.is_procedure()
                     && !Node::Callable(callable).contains(&|node| node.call().is_some() || test(node))
             };
-            ids.filter(|&id| program.callables.get(id).is_some_and(fits)).map(|id| (id, ())).collect()
+            ids.filter(|&id| program.callables.get(id).is_some_and(fits)).collect()
         };
         let pure = without(&|node| node.acts() || prints(node));
         let silent = without(&|node| prints(node) || returns_a_value(node));
@@ -50,7 +50,7 @@ impl<'a> Procedures<'a> {
         let does_something = |node: Node| node.acts() || node.call().is_some();
         let help = match &value.kind {
             // One that returns nothing either is a stub, and has no value to lose.
-            ExprKind::Call(call) if !self.pure.contains_key(&call.callee) || self.silent.contains_key(&call.callee) => {
+            ExprKind::Call(call) if !self.pure.contains(&call.callee) || self.silent.contains(&call.callee) => {
                 return None;
             }
             ExprKind::And(_, last) | ExprKind::Or(_, last) if Node::Expr(last).contains(&does_something) => {
@@ -69,12 +69,9 @@ impl<'a> Procedures<'a> {
     pub fn blank_rows(&self, id: CallableId) -> impl Iterator<Item = Diagnostic> {
         let table = self.program.callables.get(id).and_then(Callable::table);
         let rows = table.into_iter().flat_map(|table| table.rows.iter().enumerate().map(move |row| (table, row)));
-        rows.filter(|(table, (row, _))| table.cells_of(*row).iter().all(|cell| self.is_blank(cell))).map(
-            |(_, (_, row))| {
-                warning("This row can only print nothing.", row.span)
-                    .help("Add words that say what happens. For a row that is meant to be blank, add `{\"\"}`.")
-            },
-        )
+        let blank = rows.filter(|(table, (row, _))| table.cells_of(*row).iter().all(|cell| self.is_blank(cell)));
+        let help = "Add words that say what happens. For a row that is meant to be blank, add `{\"\"}`.";
+        blank.map(move |(_, (_, row))| warning("This row can only print nothing.", row.span).help(help))
     }
 
     fn is_blank(&self, cell: &Cell) -> bool {
@@ -98,12 +95,12 @@ impl<'a> Procedures<'a> {
 
     fn may_say(&self, id: CallableId) -> bool {
         let is_procedure = self.program.callables.get(id).is_some_and(Callable::is_procedure);
-        is_procedure && !self.pure.contains_key(&id) && !self.silent.contains_key(&id)
+        is_procedure && !self.pure.contains(&id) && !self.silent.contains(&id)
     }
 
     fn gives_nothing(&self, value: &Expr) -> bool {
         match &value.kind {
-            ExprKind::Call(call) => self.silent.contains_key(&call.callee),
+            ExprKind::Call(call) => self.silent.contains(&call.callee),
             kind => matches!(kind, ExprKind::ShuffleDeck(_)),
         }
     }
@@ -112,10 +109,9 @@ impl<'a> Procedures<'a> {
 /// Whether it can put words before the GM, counting the summary of effects.
 fn prints(node: Node) -> bool {
     use StatementKind as K;
-    let Node::Statement(statement) = node else { return false };
-    matches!(statement.kind, K::Show(_) | K::Apply(_) | K::Order(Keyword::Refuse | Keyword::Pass, _))
+    matches!(node.statement(), Some(K::Show(_) | K::Apply(_) | K::Order(Keyword::Refuse | Keyword::Pass, _)))
 }
 
 fn returns_a_value(node: Node) -> bool {
-    matches!(node, Node::Statement(Statement { kind: StatementKind::Return(Some(_)), .. }))
+    matches!(node.statement(), Some(StatementKind::Return(Some(_))))
 }

@@ -8,8 +8,8 @@ mod idle;
 mod reach;
 
 use super::walk::Node;
-use super::{Item, Module, Origin, Program};
-use crate::diagnostic::{Diagnostic, Kind};
+use super::{Item, Module, Program};
+use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::Span;
 use reach::Reach;
@@ -17,7 +17,7 @@ use reach::Reach;
 impl Program {
     /// The warnings for the user's own files.
     pub fn lint(&self) -> Vec<Diagnostic> {
-        let own = || self.modules.values().map(|module| &**module).filter(|module| module.origin == Origin::User);
+        let own = || self.user_modules().map(|module| &**module);
         limits::with_stack(|| {
             let reach = Reach::of(self);
             let mut warnings = endless::cycles(self, &reach, own().flat_map(Module::callables));
@@ -65,5 +65,5 @@ impl Program {
 }
 
 fn warning(message: impl Into<String>, span: Span) -> Diagnostic {
-    Diagnostic::of_kind(Kind::Warning, message).at(span)
+    Diagnostic::warning(message).at(span)
 }

@@ -7,36 +7,32 @@ use crate::limits::SharedBudget;
 use crate::number::Number;
 use crate::program::definition::Callable;
 use crate::program::table::{Draw, Numbered, Table};
-use crate::program::tree::{Call, Expr, ExprKind, Role, Weighting};
+use crate::program::tree::{Call, ExprKind, Role, Weighting};
 use crate::program::walk::Node;
-use crate::program::{CallableId, Map, Program};
+use crate::program::{CallableId, Map, Program, Set};
 
 pub struct Reach<'a> {
     pub program: &'a Program,
     /// For each table, the rows that can come up with no modifier, in order.
     rows: Map<CallableId, Vec<usize>>,
     /// The tables that some file rolls with a modifier, or reads whole.
-    looked_up: Map<CallableId, ()>,
+    looked_up: Set<CallableId>,
     /// For working out what dice can come to.
     pub budget: SharedBudget,
 }
 
 impl<'a> Reach<'a> {
     pub fn of(program: &'a Program) -> Reach<'a> {
-        let (mut rows, mut looked_up, budget) = (Map::default(), Map::default(), SharedBudget::default());
+        let (mut rows, mut looked_up, budget) = (Map::default(), Set::default(), SharedBudget::default());
         for module in program.modules.values() {
             rows.extend(module.callables().filter_map(|id| Some((id, reached(program.table(id)?, &budget)))));
             let tests = module.tests.iter().flat_map(|test| &test.body.code).map(Node::Statement);
             for code in program.code_of(module).chain(tests) {
-                code.walk(&mut |node| {
-                    looked_up.extend(if let Node::Expr(Expr { kind: ExprKind::Table(id), .. }) = node {
-                        Some((*id, ()))
-                    } else {
-                        None
-                    });
-                    let reads_all = matches!(node, Node::Expr(Expr { kind: ExprKind::Rows(_), .. }));
-                    looked_up
-                        .extend(node.call().filter(|call| reads_all || is_aimed(call)).map(|call| (call.callee, ())));
+                code.walk(&mut |node| match node.expr() {
+                    Some(ExprKind::Table(id)) => looked_up.extend([*id]),
+                    Some(ExprKind::Rows(call)) => looked_up.extend([call.callee]),
+                    Some(ExprKind::Call(call)) if is_aimed(call) => looked_up.extend([call.callee]),
+                    _ => {}
                 });
             }
         }
@@ -49,7 +45,7 @@ impl<'a> Reach<'a> {
 
     pub fn unreached_rows(&self, id: CallableId) -> Option<Diagnostic> {
         const MOST_NAMED: usize = 8;
-        let callable: &Callable = self.program.callables.get(id).filter(|_| !self.looked_up.contains_key(&id))?;
+        let callable: &Callable = self.program.callables.get(id).filter(|_| !self.looked_up.contains(&id))?;
         let (table, reached) = (callable.table()?, self.rows(id));
         let dice = &table.numbered()?.written;
         let missed: Vec<usize> = (0..table.rows.len()).filter(|row| reached.binary_search(row).is_err()).collect();

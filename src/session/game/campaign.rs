@@ -8,7 +8,7 @@ use super::{Game, News};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::error::Error;
 use crate::name::fold;
-use crate::program::{Location, Map, Origin, PROMPT_KEY, Request, Space};
+use crate::program::{Location, PROMPT_KEY, Request, Set, Space};
 use crate::wording::counted;
 use crate::world::World;
 use crate::world::saved::{Page, Saved, SavedFile};
@@ -43,8 +43,8 @@ impl Game {
         saved.files = self.files().map(|file| SavedFile { path: file.key.clone(), die: None, column: None }).collect();
         saved.journal = self.journal.clone();
         saved.declarations = self.declarations().map(|declaration| declaration.0.clone()).collect();
-        let loaded = self.program.modules.values().filter(|module| module.origin == Origin::User);
-        let newcomers = loaded.map(|module| &module.key).filter(|key| !self.known.contains_key(*key));
+        let newcomers =
+            self.program.user_modules().map(|module| &module.key).filter(|key| !self.known.contains_key(*key));
         let is_listed = |key: &Arc<str>| saved.files.iter().any(|file| file.path == *key);
         saved.other_files = self.known.keys().chain(newcomers).filter(|key| !is_listed(key)).cloned().collect();
         Ok(saved)
@@ -66,7 +66,7 @@ impl Game {
         }
         let mut troubles = game.reload(&mut Edits::default());
         let libraries = saved.declaring_files().filter(|key| !is_path(key) && ***key != *PROMPT_KEY);
-        for key in libraries.map(|key| (key.clone(), ())).collect::<Map<_, _>>().into_keys() {
+        for key in libraries.cloned().collect::<Set<_>>() {
             if let Err(error) = game.request(vec![Request::Library(key.to_string())]) {
                 let words = format!("Going on without `{key}`. What the campaign holds for it is kept.");
                 troubles.extend([error, Diagnostic::warning(words).into()]);

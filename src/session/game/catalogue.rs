@@ -12,6 +12,7 @@ use crate::odds::row_chances;
 use crate::program::definition::{About, Callable, CallableKind};
 use crate::program::table::{Table, one_line};
 use crate::program::{Item, Module, Origin, Request, Space};
+use crate::syntax::ast::Credits;
 
 const MOST_ROWS_FOUND: usize = 20;
 
@@ -199,9 +200,9 @@ impl Game {
     }
 
     pub(super) fn declared(&self, item: Item) -> Option<Declared<'_>> {
-        let callable = if let Item::Callable(id) = item { self.program.callables.get(id) } else { None };
+        let callable = item.callable().and_then(|id| self.program.callables.get(id));
         let about = self.program.about(item)?;
-        Some(Declared { module: self.program.module(about.span.file)?, item, about, callable })
+        Some(Declared { module: self.program.module_of(item)?, item, about, callable })
     }
 
     pub(super) fn items_called(&mut self, name: &str) -> Result<Vec<Item>, Error> {
@@ -240,14 +241,7 @@ fn credits(module: &Module) -> FileCredits {
         Origin::Installed => "installed",
         Origin::Bundled => "bundled",
     };
-    let crate::syntax::ast::Credits { title, author, source, license, .. } = module.credits.clone();
-    FileCredits {
-        file: module.location.name.clone(),
-        alias: module.alias.clone(),
-        origin,
-        title,
-        author,
-        source,
-        license,
-    }
+    let (file, alias) = (module.location.name.clone(), module.alias.clone());
+    let Credits { title, author, source, license } = module.credits.clone();
+    FileCredits { file, alias, origin, title, author, source, license }
 }

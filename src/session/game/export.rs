@@ -35,8 +35,7 @@ impl Game {
     #[doc(hidden)]
     pub fn export(&self, name: &str, format: &str, is_split: bool) -> Result<Export, Error> {
         let mut game = self.clone();
-        let callable = |item| if let Item::Callable(id) = item { Some(id) } else { None };
-        let wanted: Vec<CallableId> = game.items_called(name)?.into_iter().filter_map(callable).collect();
+        let wanted: Vec<CallableId> = game.items_called(name)?.into_iter().filter_map(Item::callable).collect();
         let mut export = match format {
             "page" | "snippet" => game.with_buttons(&wanted, !name.is_empty(), format == "page")?,
             _ => {
@@ -54,7 +53,7 @@ impl Game {
     }
 
     fn with_buttons(&self, wanted: &[CallableId], is_named: bool, is_page: bool) -> Result<Export, Error> {
-        let Some(file) = wanted.first().and_then(|&id| self.declared(Item::Callable(id))).map(|it| it.module) else {
+        let Some(file) = wanted.first().and_then(|&id| self.program.module_of(Item::Callable(id))) else {
             return Err(Diagnostic::new("There is no table or procedure here to give a button.").into());
         };
         // Whoever picks out one table does not mean to publish the rest.
@@ -87,12 +86,11 @@ fn plain(document: &Document, format: &str, is_split: bool) -> Result<Export, Er
         ("foundry", _) => json(&Vec::from_iter(tables.iter().map(|table| foundry::roll_table(table, losses)))),
         _ => Err(Diagnostic::new(format!("There is no format called `{format}`."))),
     };
-    if let ("csv", true) | ("foundry", true) = (format, is_split) {
+    if is_split && matches!(format, "csv" | "foundry") {
         for (table, stem) in tables.iter().zip(document.simple_names()) {
             let name = format!("{}.{}", stem.to_lowercase(), format.replace("foundry", "json"));
-            export
-                .files
-                .push((name, write(std::slice::from_ref(table), credit_line(&table.credits).into_iter().collect())?));
+            let credits = credit_line(&table.credits).into_iter().collect();
+            export.files.push((name, write(std::slice::from_ref(table), credits)?));
         }
     } else {
         export.files.push((String::new(), write(tables, document.credit_lines())?));

@@ -74,11 +74,8 @@ impl Game {
     /// # Errors
     /// Every mistake in any of them.
     pub fn with_files(seed: u64, files: &[(&str, &str)]) -> Result<Game, Error> {
-        Game::loading(
-            Memory::of(files.iter().copied()),
-            files.iter().map(|(name, _)| (*name).to_owned()).collect(),
-            seed,
-        )
+        let names = files.iter().map(|(name, _)| (*name).to_owned()).collect();
+        Game::loading(Memory::of(files.iter().copied()), names, seed)
     }
 
     #[doc(hidden)]

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::{Game, News};
-use crate::program::{Map, Module, Origin};
+use crate::program::{Map, Module};
 
 impl Game {
     /// Gives each file that is new to the campaign the state of one that has gone, if it is plainly the same file.
     pub(in crate::session) fn follow_moves(&mut self) -> Option<News> {
-        let own = self.program.modules.values().filter(|module| module.origin == Origin::User);
+        let own = self.program.user_modules();
         let mut newcomers: Vec<Arc<Module>> = own.filter(|file| !self.known.contains_key(&file.key)).cloned().collect();
         if newcomers.is_empty() {
             return None;
@@ -61,6 +61,6 @@ impl Game {
     }
 }
 
-fn file_name(key: &str) -> &str {
+pub(super) fn file_name(key: &str) -> &str {
     key.rsplit(['/', '\\']).next().unwrap_or(key)
 }

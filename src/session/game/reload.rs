@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Game;
 use super::declarations::Declaration;
+use super::moves::file_name;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::error::Error;
 use crate::name::fold;
@@ -209,7 +210,6 @@ impl Files for Pinned {
             return Ok(module.location.clone());
         }
         program.library.files.locate(path, from).or_else(|missing| {
-            let file_name = |path: &'_ str| path.rsplit(['/', '\\']).next().map(str::to_owned);
             let uses = from.and_then(|from| program.modules.get(&from.key)).into_iter().flat_map(|user| &user.uses);
             let mut used = uses.filter_map(|&file| program.module(file)).map(|module| &module.location);
             used.find(|location| file_name(&location.name) == file_name(path)).cloned().ok_or(missing)

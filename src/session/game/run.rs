@@ -201,16 +201,8 @@ impl Game {
             Machine::new(&self.program, &self.world, Setup { chance, answers, budget: Budget::new(cancel), traces });
         replay.into_iter().for_each(|replay| machine.repeat_luck(replay));
         machine.last_result = self.last_result.clone();
-        let mut series = Series {
-            machine,
-            program: &self.program,
-            command,
-            start: &self.world,
-            on,
-            seed: self.seed,
-            kept: Vec::new(),
-            room: 0,
-        };
+        let (program, start, seed) = (&self.program, &self.world, self.seed);
+        let mut series = Series { machine, program, command, start, on, seed, kept: Vec::new(), room: 0 };
         let result = work(&mut series)?;
         let steps = series.machine.steps_taken();
         if let Cow::Owned(world) = series.machine.world {

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::eval::{Machine, NoLuck, Setup};
 use crate::limits::Budget;
 use crate::name::{self, fold};
-use crate::program::{Called, Company, EffectId, Item, Map, PROMPT_KEY, Space, StatId, VariableId};
+use crate::program::{Called, Company, EffectId, Item, Map, PROMPT_KEY, Set, Space, StatId, VariableId};
 use crate::wording::cropped;
 use crate::world::{Active, CreatureId, Value};
 
@@ -301,8 +301,8 @@ impl Onlooker {
         is_told: impl Fn(EffectId, &Active) -> bool,
     ) -> Standing {
         let creature = self.game.world.creature(who);
-        let wanted: Map<StatId, ()> = stats.iter().map(|id| (*id, ())).collect();
-        let stats = wanted.into_keys().filter_map(|stat| self.stat(who, stat, detail)).collect();
+        let wanted: Set<StatId> = stats.iter().copied().collect();
+        let stats = wanted.into_iter().filter_map(|stat| self.stat(who, stat, detail)).collect();
         let effects = creature.effects.iter().filter(|(id, active)| is_told(**id, active));
         let (effects, left_out): (Vec<_>, Vec<_>) = effects
             .map(|(id, active)| self.effect(who, *id, active))

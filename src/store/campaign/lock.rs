@@ -21,9 +21,7 @@ impl Campaign {
     pub fn lock(&self, cancel: &AtomicBool, tell: impl Fn(&str)) -> Fallible<Lock> {
         const PATIENCE: Duration = Duration::from_secs(1);
         const PAUSE: Duration = Duration::from_millis(2);
-        let mut name = atomic::hidden_prefix(&atomic::behind_links(&self.path));
-        name.push_str("lock");
-        let path = self.folder.join(name);
+        let path = self.folder.join(atomic::hidden_prefix(&atomic::behind_links(&self.path)) + "lock");
         let file = File::options().write(true).create(true).truncate(false).open(&path).or_else(|_| File::open(&path));
         let (file, mut quiet_since) = (file.ok(), Some(Instant::now()));
         while let Some(Err(TryLockError::WouldBlock)) = file.as_ref().map(File::try_lock) {

@@ -84,10 +84,8 @@ impl Campaign {
     pub(super) fn write(&mut self, game: &Game, contents: Vec<u8>) -> Fallible<()> {
         let current = self.read()?;
         if current.is_some() && current != self.known {
-            return Err(Diagnostic::new(format!(
-                "{} was changed by something else, so it was left as it is.",
-                self.name()
-            )));
+            let name = self.name();
+            return Err(Diagnostic::new(format!("{name} was changed by something else, so it was left as it is.")));
         }
         if current.as_ref() != Some(&contents) {
             self.fetch_pages_before(game.journal())?;
@@ -154,9 +152,8 @@ pub fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 pub fn is_campaign(path: &Path) -> bool {
-    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) && path.is_file();
-    let bytes = || disk::read_bytes(File::open(path).ok()?, "").ok();
-    is_json && bytes().is_some_and(|bytes| Saved::from_json(&bytes).is_ok())
+    let is_json = disk::has_extension(path, "json") && path.is_file();
+    is_json && disk::read_file(path, "").is_ok_and(|bytes| Saved::from_json(&bytes).is_ok())
 }
 
 /// A pipe cannot be read twice, and a device might never end. A missing file may come back.

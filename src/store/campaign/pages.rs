@@ -3,7 +3,7 @@
 //! A page is named after what it holds, and is on the disk before a campaign mentions it. So it never changes, a crash
 //! cannot tear it, and copies of a campaign share it.
 
-use std::fs::{self, File};
+use std::fs::{self};
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 
@@ -32,8 +32,7 @@ impl Campaign {
         if !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) || !path.is_file() {
             return Err(Diagnostic::new(format!("There is no page called {shown}.")));
         }
-        let file = atomic::patiently(|| File::open(&path)).map_err(|error| disk::unreadable(&shown, &error))?;
-        serde_json::from_str(&decode(&shown, &disk::read_bytes(file, &shown)?)?)
+        serde_json::from_str(&decode(&shown, &disk::read_file(&path, &shown)?)?)
             .map_err(|error| Diagnostic::new(format!("{shown} is damaged: {error}.")))
     }
 

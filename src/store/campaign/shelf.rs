@@ -59,6 +59,5 @@ impl Shelf {
 
 fn file_called(typed: &str) -> PathBuf {
     let path = disk::path_from(typed);
-    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    if is_json { path } else { path.with_added_extension("json") }
+    if disk::has_extension(&path, "json") { path } else { path.with_added_extension("json") }
 }

@@ -135,10 +135,7 @@ impl Completer for Helper {
         };
         words.sort_unstable();
         words.dedup();
-        let pair = |word: String| Pair {
-            display: clean(word.trim_end()).into_owned(),
-            replacement: clean(&word).into_owned(),
-        };
+        let pair = |word: String| Pair { display: clean(word.trim_end()).into(), replacement: clean(&word).into() };
         Ok((start, words.into_iter().map(pair).collect()))
     }
 }

@@ -41,11 +41,7 @@ pub fn hanging(line: &str, first: usize, others: usize) -> String {
 }
 
 fn with_margins(line: &str, first: &str, others: &str) -> String {
-    let width =
-        terminal::width_of(std::io::stdout()).filter(|width| *width > 2 * textwrap::core::display_width(others));
-    let Some(width) = width else { return format!("{first}{line}\n").replace(GLUE, " ") };
-    let options = textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::fill(line, options.initial_indent(first).subsequent_indent(others)).replace(GLUE, " ") + "\n"
+    terminal::filled(line, terminal::width_of(std::io::stdout()), first, others).replace(GLUE, " ") + "\n"
 }
 
 /// Keeps a short phrase on one line when it is wrapped.
@@ -100,10 +96,10 @@ fn question(asked: &Asked, heard: &str) -> String {
 fn result(Report { outcome, clock, affected, changed, declared }: &Report, heard: &str) -> String {
     const LONGEST_HEADLINE: usize = 40;
     let is_headline = |words: &str| words.len() <= LONGEST_HEADLINE && !words.ends_with('.');
-    let passed = outcome.passage.iter().zip(clock);
-    let mut text: String = passed
-        .map(|(passage, clock)| said(&format!("Time passes: {}. The clock is at {clock}.", passage.length)))
-        .collect();
+    let mut text = String::new();
+    if let (Some(passage), Some(clock)) = (&outcome.passage, clock) {
+        text = said(&format!("Time passes: {}. The clock is at {clock}.", passage.length));
+    }
     let from = if outcome.text.starts_with(heard) { heard.len() } else { 0 };
     match &layout::lines(&outcome.text, &outcome.marks, &outcome.steps, from)[..] {
         [Line { words, .. }] if is_headline(words) && outcome.text[from..].trim() == words => {
@@ -181,8 +177,6 @@ fn dice(steps: &[Step]) -> String {
 /// The bar sets dice apart from the words to read out, even with no colour.
 fn quietly(line: &str, depth: usize) -> String {
     let margin = |depth: usize| format!("│ {}", "  ".repeat(depth));
-    with_margins(&clean(line), &margin(depth), &margin(depth + 1))
-        .lines()
-        .map(|line| styled(QUIET, line) + "\n")
-        .collect()
+    let lines = with_margins(&clean(line), &margin(depth), &margin(depth + 1));
+    lines.lines().map(|line| styled(QUIET, line) + "\n").collect()
 }

@@ -1,12 +1,11 @@
 //! `:status` for a screen: a row for each creature, or all about some of them.
 
 use textwrap::core::display_width;
-use unicode_width::UnicodeWidthChar;
 
 use super::render::{EFFECT, glued, hanging, said};
 use crate::session::{EffectLine, Screen, Standing, StatLine, Status};
-use crate::terminal::{self, BAD, NAME, QUIET, STRONG, styled};
-use crate::wording::{clean, counted, cropped};
+use crate::terminal::{self, BAD, NAME, QUIET, STRONG, fitted, padding, styled};
+use crate::wording::{clean, counted};
 
 pub fn status(Status { screen, creatures, world, variables, decks, clock }: &Status) -> String {
     let variables = variables.iter().map(|(name, value)| format!("{name} = {value}"));
@@ -16,7 +15,7 @@ pub fn status(Status { screen, creatures, world, variables, decks, clock }: &Sta
         Some(screen) => {
             let lines: [Vec<_>; 3] =
                 [variables.collect(), decks.collect(), world.iter().map(briefly).chain(clock).collect()];
-            (rows(screen, creatures), lines.map(|parts| fitted(&parts.join(" · "), 0)).into())
+            (rows(screen, creatures), lines.map(|parts| on_one_line(&parts.join(" · "), 0)).into())
         }
         None => (creatures.iter().map(in_full).collect(), variables.chain(decks).chain(clock).collect()),
     };
@@ -43,7 +42,7 @@ fn rows(Screen { round, columns }: &Screen, creatures: &[Standing]) -> String {
     for (creature, cells) in creatures.iter().zip(&table[1..]) {
         let conditions = creature.effects.iter().map(briefly).chain(undeclared(creature));
         let told: Vec<String> = creature.note.iter().cloned().chain(conditions).collect();
-        let told = fitted(&told.join(", "), display_width(&cells.join("  ")) + 2);
+        let told = on_one_line(&told.join(", "), display_width(&cells.join("  ")) + 2);
         let look = if creature.has_turn { NAME } else { STRONG };
         text += &styled(if creature.note.is_some() { QUIET } else { look }, &cells[0]);
         for (cell, stat) in cells[1..].iter().zip(&creature.stats) {
@@ -60,24 +59,18 @@ fn rows(Screen { round, columns }: &Screen, creatures: &[Standing]) -> String {
 /// Makes the cells of a column as wide as each other.
 fn align(mut cells: Vec<&mut String>, is_to_the_left: bool) {
     const WIDEST: usize = 32;
-    cells.iter_mut().for_each(|cell| **cell = within(cell, WIDEST));
+    cells.iter_mut().for_each(|cell| **cell = fitted(cell, WIDEST));
     let width = cells.iter().map(|cell| display_width(cell)).max().unwrap_or_default();
     for cell in cells {
-        let padding = " ".repeat(width - display_width(cell));
-        cell.insert_str(if is_to_the_left { cell.len() } else { 0 }, &padding);
+        cell.insert_str(if is_to_the_left { cell.len() } else { 0 }, &padding(cell, width));
     }
 }
 
 /// As much as fits on a line of the terminal, after the columns that are `used`.
-fn fitted(words: &str, used: usize) -> String {
+fn on_one_line(words: &str, used: usize) -> String {
     const LEAST: usize = 12;
     let width = terminal::width_of(std::io::stdout()).filter(|width| *width > 0);
-    within(words, width.map_or(usize::MAX, |width| width.saturating_sub(used).max(LEAST)))
-}
-
-/// Cleaned, and on one line of at most this width.
-fn within(words: &str, width: usize) -> String {
-    cropped(&clean(words).replace(['\n', '\t'], " "), width, |letter| letter.width().unwrap_or_default()).into_owned()
+    fitted(words, width.map_or(usize::MAX, |width| width.saturating_sub(used).max(LEAST)))
 }
 
 fn in_a_cell(StatLine { value, base, is_drained, .. }: &StatLine) -> String {
