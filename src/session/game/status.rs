@@ -225,7 +225,7 @@ impl Onlooker {
             Called::All(numbers) => Ok(numbers.into_iter().map(CreatureId).collect()),
             Called::Doubtful(question) => Err(question),
             Called::Nobody => Err(Diagnostic::new(format!("No creature is called `{name}`."))
-                .maybe_help(name::did_you_mean(name, world.names().into_iter()))),
+                .maybe_help(name::did_you_mean(name, world.names()))),
         }
     }
 
