@@ -71,9 +71,9 @@ impl<'a> Machine<'a> {
 
 /// An entry for each kind that is numbered, and for each name that is not.
 pub fn roll_call<'n>(names: impl Iterator<Item = &'n str>) -> Vec<String> {
-    let mut kinds: Map<(&str, bool), Vec<u64>> = Map::default();
-    for (kind, number) in names.map(numbered) {
-        kinds.entry((kind, number.is_some())).or_default().extend(number);
+    let mut kinds: Map<(&str, Option<usize>), Vec<u64>> = Map::default();
+    for (index, (kind, number)) in names.map(numbered).enumerate() {
+        kinds.entry((kind, number.is_none().then_some(index))).or_default().extend(number);
     }
     let run = |run: &[u64]| match run {
         [first, .., last] => format!("{first}-{last}"),

@@ -148,6 +148,12 @@ fn a_game_masters_own_tables_are_wandered_and_met() {
 }
 
 #[test]
+fn a_stat_that_is_out_of_sight_is_told_its_file() {
+    let file = [("night.tbl", "use meeting\nproc start\nmeet(2, \"orcs\", hp: 3)\nend")];
+    assert!(Game::with_files(1, &file).err().unwrap().to_string().contains("`use conditions`"));
+}
+
+#[test]
 fn a_turn_in_mid_round_outlasts_a_save() {
     let mut game = game();
     game.roll("pass_to_beat(3); apply soaked to brand for 1 round").unwrap();

@@ -265,7 +265,11 @@ impl<'a> Resolver<'a> {
         let (parameters, mut passed_on) = (&callee.signature.parameters, call.arguments.len());
         let gatherer = parameters.iter().position(|parameter| parameter.name == STATS);
         let is_stat = |argument: &&Argument| {
-            let is_stat = |name| matches!(self.scope.find(Space::Trait, name), Ok(Some(Item::Stat(_))));
+            // One that is loaded but out of sight is then told which `use` it needs.
+            let is_stat = |name: &Name| {
+                self.program.find_stat(&fold(&name.text)).is_some()
+                    || matches!(self.scope.find(Space::Trait, name), Ok(Some(Item::Stat(_))))
+            };
             gatherer.is_some() && argument.name.as_ref().is_some_and(is_stat) && role_of(callee, 0, argument).is_err()
         };
         let (stats, arguments): (Vec<_>, Vec<_>) = arguments.iter().partition(is_stat);
