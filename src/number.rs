@@ -97,7 +97,7 @@ impl Number {
         }
     }
 
-    /// Reads `12`, `-3`, `+2`, `0.5` or `1,000`, and nothing else.
+    /// Reads `12`, `-3`, `+2`, `0.5` or `1,000.5`, and nothing else.
     #[inline]
     pub(crate) fn parse(text: &str) -> Option<Number> {
         if text.starts_with(|first: char| first.is_ascii_alphabetic()) { None } else { Number::parse_figures(text) }
@@ -112,19 +112,19 @@ impl Number {
         if !digits.starts_with(|first: char| first.is_ascii_digit()) {
             return None;
         }
-        if let Some((whole, part)) = digits.split_once('.') {
-            const MOST_PLACES: usize = 18;
-            let places = part.get(..part.len().min(MOST_PLACES)).filter(|_| all_digits(whole) && all_digits(part))?;
-            let top = [whole, places].concat().parse::<i128>().ok()? * i128::from(sign);
-            return Number::from_wide(Wide::new(top, 10_i128.pow(places.len() as u32))).ok();
-        }
-        let mut groups = digits.split(',');
+        let (whole, part) = digits.split_once('.').map_or((digits, None), |(whole, part)| (whole, Some(part)));
+        let mut groups = whole.split(',');
         let first: i64 = groups.next()?.parse().ok()?;
         let value = groups.try_fold(first, |value, group| {
             let group: i64 = (group.len() == 3 && all_digits(group)).then(|| group.parse().ok())??;
             value.checked_mul(1000)?.checked_add(group)
         })?;
-        Some(Number::Whole(value * sign))
+        let Some(part) = part else { return Some(Number::Whole(value * sign)) };
+        const MOST_PLACES: usize = 18;
+        let places = part.get(..part.len().min(MOST_PLACES)).filter(|_| all_digits(part))?;
+        let bottom = 10_i128.pow(places.len() as u32);
+        let top = i128::from(value) * bottom + places.parse::<i128>().ok()?;
+        Number::from_wide(Wide::new(top * i128::from(sign), bottom)).ok()
     }
 
     /// The nearest floating-point number.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::list::{index_in, one_or_many};
+use super::list::index_in;
 use super::{Frame, Machine};
 use crate::diagnostic::{At, Diagnostic, Fallible};
 use crate::number::Arithmetic;
 use crate::program::tree::{AMOUNT, Access, Expr, Field, Given, Place, Root, Trait};
-use crate::world::{CreatureId, Value};
+use crate::world::Value;
 
 /// What an assignment does, once its parts are worked out.
 #[derive(Clone)]
@@ -89,15 +89,10 @@ impl<'a> Machine<'a> {
     fn change_creatures(&mut self, mut holder: Value, change: &Change) -> Fallible<bool> {
         let mut last = None;
         for (index, access) in change.path.iter().enumerate() {
-            let creature = |value: &Value| if let Value::Creature(who) = value { Some(*who) } else { None };
-            match *access {
-                Access::Field(&Field { of_creature: Some(Trait::Stat(stat)), .. })
-                    if let Some(creatures) =
-                        one_or_many(&holder).iter().map(creature).collect::<Option<Vec<CreatureId>>>() =>
-                {
-                    last = Some((creatures, stat, &change.path[index + 1..]));
-                }
-                _ => {}
+            if let Access::Field(&Field { of_creature: Some(Trait::Stat(stat)), .. }) = *access
+                && let Some(creatures) = holder.one_or_many().iter().map(Value::creature).collect::<Option<Vec<_>>>()
+            {
+                last = Some((creatures, stat, &change.path[index + 1..]));
             }
             holder = match (*access, &holder) {
                 _ if change.path[index + 1..].iter().all(|access| matches!(access, Access::Position(_))) => break,

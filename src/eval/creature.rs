@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::Machine;
 use super::assign::Change;
-use super::list::one_or_many;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::duration::{Duration, Unit};
 use crate::name;
@@ -113,7 +112,7 @@ impl<'a> Machine<'a> {
         let who = self.creature(who)?;
         for pair in self.items(stats)? {
             let stat = |name: &Value| self.program.find_stat(&name::fold(name.as_text()?));
-            let ([_, value], Some(stat)) = (one_or_many(&pair), one_or_many(&pair).first().and_then(stat)) else {
+            let ([_, value], Some(stat)) = (pair.one_or_many(), pair.one_or_many().first().and_then(stat)) else {
                 return Err(self.wrong_kind("a stat's name and a value, such as `[\"hp\", 9]`", &pair).at(stats.span));
             };
             self.change_base(who, stat, Change { path: &[], operator: None, value: value.clone() })?;

@@ -121,11 +121,10 @@ impl<'a> Machine<'a> {
     pub(super) fn bound(&mut self, expr: &'a Expr, highest: bool) -> Fallible<Value> {
         let (formula, has_dice) = self.unroll(expr)?;
         if !has_dice {
-            return Err(Diagnostic::new(format!(
-                "This is the number {formula}. If it came from dice, they have already been rolled."
-            ))
-            .at(expr.span)
-            .help("Keep them unrolled, as in `let catch = dice(2d6)`."));
+            let message = format!("This is the number {formula}. If it came from dice, they have already been rolled.");
+            return Err(Diagnostic::new(message)
+                .at(expr.span)
+                .help("Keep them unrolled, as in `let catch = dice(2d6)`."));
         }
         self.spend(10 * formula.size().0)?;
         let (least, most) = formula.bounds(&mut self.tray.budget)?;

@@ -2,7 +2,6 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::list::one_or_many;
 use super::record::{Event, HIDDEN, Tally};
 use super::{Frame, Machine};
 use crate::diagnostic::{At, Diagnostic, Fallible, Kind};
@@ -39,8 +38,8 @@ impl<'a> Machine<'a> {
         if let Value::Creature(only) = value {
             return Ok(smallvec![only]);
         }
-        self.spend(one_or_many(&value).len())?;
-        one_or_many(&value).iter().map(|item| self.as_creature(item).at(who.span)).collect()
+        self.spend(value.one_or_many().len())?;
+        value.one_or_many().iter().map(|item| self.as_creature(item).at(who.span)).collect()
     }
 
     /// In a command, an effect's name means the one of that name that the creature bears, from whichever file.

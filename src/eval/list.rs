@@ -25,14 +25,12 @@ pub fn index_in(items: &[Value], position: i64) -> Fallible<usize> {
 impl<'a> Machine<'a> {
     pub(super) fn list(&mut self, expr: &'a Expr) -> Fallible<Arc<List>> {
         let value = self.eval(expr)?;
-        match (value.compared(), &value) {
-            (Value::List(list), _) => Ok(list.clone()),
-            (_, Value::Rolled(_)) => Err(self
-                .wrong_kind("a list", &value)
-                .at(expr.span)
-                .help("For all of a table's rows, write `rows(...)` around its name.")),
-            _ => Err(self.wrong_kind("a list", &value).at(expr.span)),
+        if let Value::List(list) = value.compared() {
+            return Ok(list.clone());
         }
+        let help = "For all of a table's rows, write `rows(...)` around its name.";
+        let help = matches!(value, Value::Rolled(_)).then(|| help.to_owned());
+        Err(self.wrong_kind("a list", &value).at(expr.span).maybe_help(help))
     }
 
     /// A list that is about to be gone through, and so is paid for.
@@ -54,7 +52,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn add_items(&mut self, mut list: Arc<List>, more: &Value) -> Fallible<Value> {
-        let more = one_or_many(more);
+        let more = more.one_or_many();
         self.spend(more.len())?;
         let items = self.unshared(&mut list)?;
         more.iter().try_for_each(|item| items.push(item.clone()))?;
@@ -63,7 +61,7 @@ impl<'a> Machine<'a> {
 
     /// Takes away the first match for each of `fewer`. One that is not there is passed over.
     pub(super) fn take_items(&mut self, mut list: Arc<List>, fewer: &Value) -> Fallible<Value> {
-        if let [item] = one_or_many(fewer) {
+        if let [item] = fewer.one_or_many() {
             if let Some(index) = self.position(list.items(), item)? {
                 self.spend((list.items().len() - index) / 64)?;
                 self.unshared(&mut list)?.remove(index);
@@ -71,7 +69,7 @@ impl<'a> Machine<'a> {
             return Ok(Value::List(list));
         }
         let mut wanted: Map<String, usize> = Map::default();
-        for item in one_or_many(fewer) {
+        for item in fewer.one_or_many() {
             *wanted.entry(self.fingerprint(item)?).or_default() += 1;
         }
         let mut kept = Vec::new();
@@ -212,10 +210,6 @@ impl<'a> Machine<'a> {
         }
         self.condition(&filter.condition)
     }
-}
-
-pub fn one_or_many(value: &Value) -> &[Value] {
-    if let Value::List(list) = value { list.items() } else { std::slice::from_ref(value) }
 }
 
 pub fn empty_list() -> Diagnostic {

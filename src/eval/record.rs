@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use super::Machine;
 use super::draw::Landing;
-use super::replay::{Place, Scope};
 use crate::diagnostic::Fallible;
 use crate::dice::Face;
 use crate::duration::{Duration, Moment};
@@ -21,6 +20,18 @@ pub const HIDDEN: &str = "(hidden)";
 
 /// A line of the tree of rolls takes about as much time and memory as this many steps may.
 const STEPS_PER_LINE: usize = 4;
+
+/// Where in the code a call on luck was made, and inside which roll.
+pub type Place = u64;
+
+/// The table, procedure, handler or starting value that is being run.
+#[derive(Clone, Copy, Default)]
+pub struct Scope {
+    pub step: Option<usize>,
+    pub place: Place,
+    /// How far into its declaration the statement or the part under way starts.
+    pub site: u32,
+}
 
 /// One line of the tree of rolls.
 #[derive(Clone, Debug, PartialEq, Serialize)]

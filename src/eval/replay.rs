@@ -8,22 +8,11 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::FixedState;
 
 use super::Machine;
-use super::record::{Draw, Event, Fell, Step};
+use super::record::{Draw, Event, Fell, Place, Scope, Step};
 use crate::diagnostic::Fallible;
 use crate::dice::Face;
 use crate::program::Map;
 use crate::source::Span;
-
-pub type Place = u64;
-
-/// The table, procedure, handler or starting value that is being run.
-#[derive(Clone, Copy, Default)]
-pub struct Scope {
-    pub step: Option<usize>,
-    place: Place,
-    /// How far into its declaration the statement or the part under way starts.
-    site: u32,
-}
 
 /// The luck of an earlier run that is to fall the same way again.
 #[derive(Clone, Default)]

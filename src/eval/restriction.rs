@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::draw::{Drawing, Landing, Roll, TOTAL};
-use super::record::Fell;
-use super::replay::Place;
+use super::record::{Fell, Place};
 use super::{Frame, Machine};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::dice::{Formula, Weights};

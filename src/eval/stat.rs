@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Machine;
 use super::assign::Change;
-use super::compare::equal;
+use super::compare::{equal, fingerprint};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::number::{Arithmetic, Number, Unary};
 use crate::program::definition::{Effect, Setting};
@@ -220,7 +220,7 @@ impl<'a> Machine<'a> {
             }
         };
         self.set_base(who, stat, base.clone());
-        let sorted = |value: &Value| super::list::one_or_many(value).iter().map(super::compare::fingerprint).collect();
+        let sorted = |value: &Value| value.one_or_many().iter().map(fingerprint).collect();
         let [mut read, mut asked]: [Vec<String>; 2] = [&self.stat(who, stat)?, wanted].map(sorted);
         read.sort();
         asked.sort();

@@ -83,6 +83,15 @@ impl Value {
         value
     }
 
+    /// The items of a list, or else just itself.
+    pub fn one_or_many(&self) -> &[Value] {
+        if let Value::List(list) = self { list.items() } else { std::slice::from_ref(self) }
+    }
+
+    pub fn creature(&self) -> Option<CreatureId> {
+        if let Value::Creature(id) = self { Some(*id) } else { None }
+    }
+
     /// What it prints, if it holds that ready.
     #[inline]
     pub fn as_text(&self) -> Option<&Text> {

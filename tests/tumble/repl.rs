@@ -80,6 +80,7 @@ fn declarations_come_in_any_order_and_may_name_the_library() {
     let output = script(input).success();
     assert!(output.starts_with("red door\nHuge Hit") && output.contains("Opens."), "{output}");
     assert_eq!(script("deck Deck of things\nstar\nend\ndeck of things\n").success(), "star");
+    assert_eq!(script("hero = 3\ntext hero\nBob\nend\nhero\n:status\n").success().matches("hero = 3").count(), 0);
 }
 
 #[test]

@@ -59,9 +59,11 @@ fn it_prints_the_result_and_then_the_effects() {
 fn json_has_the_rolls_and_the_summed_effects() {
     let result = cave().run(&["roll", "cave.tbl", "--dice", "2,2,1,2,3", "--seed", "7", "--json"]).json();
     let roll = |table, total, depth, row| json!({"table": table, "total": total, "depth": depth, "row": row});
+    let part = |table, depth, from, to| json!({"table": table, "depth": depth, "from": from, "to": to});
     let expected = json!({
         "text": "soot (blinded for 1 round) into soot (blinded for 3 rounds)", "value": null, "seed": 7,
         "rolls": [roll("Cave", 2, 0, 2), roll("Fall", 2, 1, 2), roll("Fall", 2, 1, 2)],
+        "parts": [part("Cave", 0, 0, 59), part("Fall", 1, 0, 26), part("Fall", 1, 32, 59)],
         "effects": [{"on": "target", "name": "blinded", "amount": 1, "seconds": 18, "text": "blinded for 3 rounds"}],
     });
     assert_eq!(result, expected);

@@ -43,10 +43,9 @@ impl Game {
         saved.files = self.files().map(|file| SavedFile { path: file.key.clone(), die: None, column: None }).collect();
         saved.journal = self.journal.clone();
         saved.declarations = self.declarations().map(|declaration| declaration.0.clone()).collect();
-        let newcomers =
-            self.program.user_modules().map(|module| &module.key).filter(|key| !self.known.contains_key(*key));
+        let newcomers = self.program.user_modules().map(|module| &module.key).filter(|key| !self.known.contains(*key));
         let is_listed = |key: &Arc<str>| saved.files.iter().any(|file| file.path == *key);
-        saved.other_files = self.known.keys().chain(newcomers).filter(|key| !is_listed(key)).cloned().collect();
+        saved.other_files = self.known.iter().chain(newcomers).filter(|key| !is_listed(key)).cloned().collect();
         Ok(saved)
     }
 
@@ -55,7 +54,7 @@ impl Game {
     /// Whatever can no longer be loaded is set aside, with its state, and the reasons are given.
     #[doc(hidden)]
     pub fn resume(&mut self, mut saved: Saved, name_of: impl Fn(&str) -> String) -> Fallible<News> {
-        let known = Arc::new(saved.known_files().filter(|key| is_path(key)).map(|key| (key.clone(), ())).collect());
+        let known = Arc::new(saved.known_files().filter(|key| is_path(key)).cloned().collect());
         let mut game = Game { world: World::default(), known, journal: saved.journal.clone(), ..self.clone() };
         let files = saved.files.iter().map(|file| Location { key: file.path.clone(), name: name_of(&file.path) });
         game.set_aside =
@@ -94,7 +93,7 @@ impl Game {
     /// Whether the file with this key, or one that has moved there, has been part of the campaign.
     #[doc(hidden)]
     pub fn has_known(&self, key: &str) -> bool {
-        self.known.contains_key(key) || self.has_lost_one_called(key)
+        self.known.contains(key) || self.has_lost_one_called(key)
     }
 
     /// What the campaign holds, in a phrase.

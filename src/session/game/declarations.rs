@@ -6,7 +6,7 @@ use super::Game;
 use crate::error::Error;
 use crate::limits;
 use crate::name::fold;
-use crate::program::{Command, Map, PROMPT_KEY, Prompt, Request, Space};
+use crate::program::{Command, Map, PROMPT_KEY, Prompt, Request, Set, Space};
 use crate::source::{FileId, Source};
 use crate::syntax::ast::{self, DeclarationKind, Node, NodeKind};
 use crate::syntax::outline::Keyword;
@@ -48,11 +48,9 @@ impl Game {
     pub(in crate::session) fn declared_since(&self, before: &Game) -> Vec<String> {
         let shared = self.declared.iter().zip(&before.declared).take_while(|(new, old)| Arc::ptr_eq(new, old)).count();
         let old = before.declared[shared..].iter().flat_map(|part| &**part);
-        let old: Map<_, ()> = old.map(|declaration| (declaration.0.as_ptr(), ())).collect();
+        let old: Set<_> = old.map(|declaration| declaration.0.as_ptr()).collect();
         let new = self.declared[shared..].iter().flat_map(|part| &**part);
-        new.filter(|it| !old.contains_key(&it.0.as_ptr()) && it.name().is_some())
-            .map(|it| it.title().to_owned())
-            .collect()
+        new.filter(|it| !old.contains(&it.0.as_ptr()) && it.name().is_some()).map(|it| it.title().to_owned()).collect()
     }
 
     /// What loads `declarations` as the next part, in place of any later ones.
@@ -86,15 +84,15 @@ impl Game {
         if text.len() > limits::FILE_BYTES {
             return Err(limits::file_too_big("This command").into());
         }
-        let source = Source::new(FileId::COMMAND, "command", text.to_owned());
+        let source = as_source(text);
         let script = self.program.parse_command(&source, &|id| self.world.variables.contains_key(&id))?;
         if script.mistakes.is_empty() && !(script.declarations.is_empty() && script.uses.is_empty()) {
             self.declare(&source, &script)?;
         }
         let conditions = self.program.new_conditions(&script)?;
         if script.mistakes.is_empty() && !conditions.is_empty() {
-            let text = conditions.iter().map(|name| format!("effect {name} stacks strongest\nend\n")).collect();
-            let source = Source::new(FileId::COMMAND, "command", text);
+            let declaration = |name| format!("effect {name} stacks strongest\nend\n");
+            let source = as_source(conditions.iter().map(declaration).collect::<String>());
             self.declare(&source, &syntax::parse_script(&source))?;
         }
         self.resolve(source, script, keeps_lets)
@@ -102,7 +100,7 @@ impl Game {
 
     /// Resolves `text`, which is code that declares nothing. A page calls only this, so its engine has no other reading.
     pub(in crate::session) fn code(&mut self, text: &str) -> Result<Command, Error> {
-        let source = Source::new(FileId::COMMAND, "command", text.to_owned());
+        let source = as_source(text);
         let is_set = |id| self.world.variables.contains_key(&id);
         let script = self.program.parse_command(&source, &is_set)?;
         let prompt = Prompt { is_set: &is_set, company: &self.world, keeps_lets: false };
@@ -116,7 +114,7 @@ impl Game {
 
     /// Whether `text` stops inside a block or a bracket, so that a prompt should ask for another line.
     pub(in crate::session) fn is_unfinished(&self, text: &str) -> bool {
-        let source = Source::new(FileId::COMMAND, "command", text.to_owned());
+        let source = as_source(text);
         syntax::parse_script(&source).unfinished && (text.contains('\n') || !self.clone().has_a_meaning(&source))
     }
 
@@ -162,15 +160,20 @@ impl Game {
         // Declaring a variable again starts it again, and a new deck starts full.
         for declaration in &script.declarations {
             let (owner, name) = (PROMPT_KEY.into(), fold(&declaration.name.text));
-            if let DeclarationKind::Variable { .. } | DeclarationKind::Table(_) | DeclarationKind::Procedure { .. } =
-                declaration.kind
-            {
+            if !matches!(
+                declaration.kind,
+                DeclarationKind::Stat(_) | DeclarationKind::Effect(_) | DeclarationKind::Test(_)
+            ) {
                 self.program.variables.find(&owner, &name).map(|id| self.world.variables.remove(id));
                 self.program.callables.find(&owner, &name).map(|id| self.world.decks.shift_remove(&id));
             }
         }
         Ok(())
     }
+}
+
+fn as_source(text: impl Into<String>) -> Arc<Source> {
+    Source::new(FileId::COMMAND, "command", text.into())
 }
 
 /// What follows the `roll` that people put before a one-line command, as they would in a shell or a chat.

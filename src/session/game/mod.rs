@@ -29,7 +29,7 @@ pub use status::{EffectLine, Screen, Standing, StatLine, Status};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::dice::Random;
 use crate::error::Error;
-use crate::program::{CallableId, Files, Map, Memory, Module, Program, Request};
+use crate::program::{CallableId, Files, Memory, Module, Program, Request, Set};
 use crate::world::World;
 use crate::world::deck::{self, Former};
 use crate::world::saved::Page;
@@ -55,7 +55,7 @@ pub struct Game {
     declared: Vec<Arc<[declarations::Declaration]>>,
     pub(super) set_aside: reload::SetAside,
     /// The key of each of the user's files that the campaign has ever had.
-    known: Arc<Map<Arc<str>, ()>>,
+    known: Arc<Set<Arc<str>>>,
     pub(super) growth: growth::Growth,
     /// The words of the last command that rolled on a table. It is not saved.
     last_result: Arc<str>,

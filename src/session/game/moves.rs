@@ -9,12 +9,12 @@ impl Game {
     /// Gives each file that is new to the campaign the state of one that has gone, if it is plainly the same file.
     pub(in crate::session) fn follow_moves(&mut self) -> Option<News> {
         let own = self.program.user_modules();
-        let mut newcomers: Vec<Arc<Module>> = own.filter(|file| !self.known.contains_key(&file.key)).cloned().collect();
+        let mut newcomers: Vec<Arc<Module>> = own.filter(|file| !self.known.contains(&file.key)).cloned().collect();
         if newcomers.is_empty() {
             return None;
         }
-        let gone: Vec<Arc<str>> = self.known.keys().filter(|key| self.has_gone(key)).cloned().collect();
-        Arc::make_mut(&mut self.known).extend(newcomers.iter().map(|file| (file.key.clone(), ())));
+        let gone: Vec<Arc<str>> = self.known.iter().filter(|key| self.has_gone(key)).cloned().collect();
+        Arc::make_mut(&mut self.known).extend(newcomers.iter().map(|file| file.key.clone()));
         let (mut saved, mut heirs) = ((!gone.is_empty()).then(|| self.saved())?.ok()?, Map::default());
         for old in gone {
             let names: Vec<&String> = saved.names_held_for(&old).collect();
@@ -40,7 +40,7 @@ impl Game {
     }
 
     pub(super) fn has_lost_one_called(&self, key: &str) -> bool {
-        self.known.keys().any(|old| file_name(old) == file_name(key) && self.has_gone(old))
+        self.known.iter().any(|old| file_name(old) == file_name(key) && self.has_gone(old))
     }
 
     /// Whether a file cannot be read any more, and no other still uses it as it was.

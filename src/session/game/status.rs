@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::eval::{Machine, NoLuck, Setup};
 use crate::limits::Budget;
 use crate::name::{self, fold};
-use crate::program::{Called, Company, EffectId, Item, Map, PROMPT_KEY, Set, Space, StatId, VariableId};
+use crate::program::{Called, Company, EffectId, Item, PROMPT_KEY, Set, Space, StatId, VariableId};
 use crate::wording::cropped;
 use crate::world::{Active, CreatureId, Value};
 
@@ -175,14 +175,22 @@ impl Game {
         let Ok(Some(Item::Variable(id))) = self.program.look_up(Space::Value, variable, |_| true) else {
             return Vec::new();
         };
-        self.world.variables.get(&id).cloned().or_else(|| self.start_of(id)).iter().flat_map(items).cloned().collect()
+        self.world
+            .variables
+            .get(&id)
+            .cloned()
+            .or_else(|| self.start_of(id))
+            .iter()
+            .flat_map(Value::one_or_many)
+            .cloned()
+            .collect()
     }
 
     fn stats_named_by(&mut self, variable: &str) -> Vec<StatId> {
         // No creature has a stat that nothing loaded declares, so the library is not searched for these.
         let names = self.held_by(variable);
         let stats = names.iter().filter_map(|name| self.program.find_stat(&fold(&name.to_text(&self.world))));
-        stats.map(|stat| (stat, ())).collect::<Map<_, _>>().into_keys().collect()
+        stats.collect::<Set<_>>().into_iter().collect()
     }
 
     pub(super) fn start_of(&self, id: VariableId) -> Option<Value> {
@@ -199,12 +207,8 @@ impl Game {
     }
 }
 
-fn items(value: &Value) -> &[Value] {
-    if let Value::List(list) = value { list.items() } else { std::slice::from_ref(value) }
-}
-
-fn creatures_in(values: &[Value]) -> Map<CreatureId, ()> {
-    values.iter().filter_map(|value| if let Value::Creature(id) = value { Some((*id, ())) } else { None }).collect()
+fn creatures_in(values: &[Value]) -> Set<CreatureId> {
+    values.iter().filter_map(Value::creature).collect()
 }
 
 impl Onlooker {
@@ -214,10 +218,10 @@ impl Onlooker {
         let held = creatures_in(&match variable {
             _ if folded == "self" => vec![Value::Creature(world.actor)],
             _ if folded == "target" => vec![Value::Creature(world.target)],
-            Some(value) => items(value).to_vec(),
+            Some(value) => value.one_or_many().to_vec(),
             None => self.game.held_by(&folded),
         });
-        let named = world.present().filter(|(id, it)| held.contains_key(id) || fold(&it.name) == folded);
+        let named = world.present().filter(|(id, it)| held.contains(id) || fold(&it.name) == folded);
         let named: Vec<CreatureId> = named.map(|(id, _)| id).collect();
         match world.called(name) {
             _ if !named.is_empty() => Ok(named),
@@ -237,7 +241,7 @@ impl Onlooker {
         let columns = self.always_shown.iter().filter_map(|stat| self.game.program.about(Item::Stat(*stat)));
         Status {
             screen: Some(Screen { round, columns: columns.map(|about| about.name.clone()).collect() }),
-            creatures: rows.iter().map(|id| Standing { has_turn: marked.contains_key(id), ..self.row(*id) }).collect(),
+            creatures: rows.iter().map(|id| Standing { has_turn: marked.contains(id), ..self.row(*id) }).collect(),
             world: world.into_iter().flat_map(|id| self.standing(id, &[], Detail::Everyday).effects).collect(),
             ..Status::default()
         }
@@ -247,10 +251,8 @@ impl Onlooker {
     fn row(&self, who: CreatureId) -> Standing {
         let (game, program) = (&self.game, &self.game.program);
         let is_told = |id: EffectId, active: &Active| {
-            let drained = program
-                .effects
-                .get(id)
-                .filter(|it| it.modifiers.len() == it.drains.len() && it.handlers().next().is_none());
+            let effect = program.effects.get(id);
+            let drained = effect.filter(|it| it.modifiers.len() == it.drains.len() && it.handlers().next().is_none());
             let is_in_column = drained.is_some_and(|it| it.drains.iter().any(|stat| self.always_shown.contains(stat)));
             !is_in_column || active.time_left(game.world.now).is_some()
         };
