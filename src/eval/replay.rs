@@ -16,7 +16,10 @@ use crate::source::Span;
 
 /// The luck of an earlier run that is to fall the same way again.
 #[derive(Clone, Default)]
-pub struct Replay(Map<Place, (Fell, Option<(Vec<Face>, i64)>)>);
+pub struct Replay(Map<Place, Kept>);
+
+/// How a call on luck fell, with the faces and total of any dice.
+type Kept = (Fell, Option<(Vec<Face>, i64)>);
 
 impl Replay {
     /// All of a result's luck but for that of these `parts`, which are indices of its steps.
@@ -79,8 +82,8 @@ impl<'a> Machine<'a> {
         FixedState::default().hash_one((asked, *times))
     }
 
-    /// How it fell there before, if that is to be kept, with the faces and total of any dice.
-    pub(super) fn kept(&self, place: Place) -> Option<&'a (Fell, Option<(Vec<Face>, i64)>)> {
+    /// How it fell there before, if that is to be kept.
+    pub(super) fn kept(&self, place: Place) -> Option<&'a Kept> {
         self.replay?.0.get(&place)
     }
 

@@ -205,7 +205,10 @@ impl<'a> Machine<'a> {
         let base = match (wanted.compared(), &reading) {
             _ if equal(wanted, &reading) == Some(true) => return Ok(Some(wanted.clone())),
             (&Value::Number(wanted), _) => {
-                let set = |machine: &mut Machine, base| Ok(machine.set_base(who, stat, Value::Number(base)));
+                let set = |machine: &mut Machine, base| {
+                    machine.set_base(who, stat, Value::Number(base));
+                    Ok(())
+                };
                 return Ok(self.solve(who, stat, wanted, wanted, set)?.map(Value::Number));
             }
             // Whatever the effects add to nothing is taken off first.

@@ -46,7 +46,6 @@ pub struct Callable {
 }
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "a box would put one more hop in every roll")]
 pub enum Body {
     Table(Table),
     Procedure(Block),

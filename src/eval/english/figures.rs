@@ -32,7 +32,10 @@ pub fn commas(number: Number) -> String {
     let mut text = number.to_string();
     let first = usize::from(number.is_negative());
     let units = text.find('.').unwrap_or(text.len());
-    (first + 1..units).rev().filter(|place| (units - place) % 3 == 0).for_each(|place| text.insert(place, ','));
+    (first + 1..units)
+        .rev()
+        .filter(|place| (units - place).is_multiple_of(3))
+        .for_each(|place| text.insert(place, ','));
     text
 }
 
@@ -45,7 +48,7 @@ pub fn words(whole: i64) -> String {
 fn spelt(number: u64) -> String {
     let (unit, name) = match number {
         ..20 => return SMALL[number as usize].to_owned(),
-        20..100 if number % 10 == 0 => return TENS[number as usize / 10 - 2].to_owned(),
+        20..100 if number.is_multiple_of(10) => return TENS[number as usize / 10 - 2].to_owned(),
         20..100 => return format!("{}-{}", spelt(number - number % 10), spelt(number % 10)),
         100..1000 => (100, "hundred"),
         _ => (1000_u64.pow(number.ilog(1000)), THOUSANDS[number.ilog(1000) as usize - 1]),
