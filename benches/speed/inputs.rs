@@ -97,8 +97,29 @@ pub fn hooks() -> Generator {
     };
     // Tracery keeps values in a rule that leads to the others. Tumble starts from its first table.
     let rules = vec![r##""origin": ["#[hero:#person#][beast:#monster#]hook#"]"##.to_owned()];
-    Generator { rules, ..Generator::default() }
-        .translated("hook", 20, hook)
+    with_cast(Generator { rules, ..Generator::default() }.translated("hook", 20, hook))
+}
+
+/// A formatted notice of several lines, whose tables share two values.
+pub fn notices() -> Generator {
+    let tables = "same hero = person\nsame beast = monster\ntext notice\n**{sentence(hero)}**\n\
+                  **Trade:** [trade]. [boast]\n- Carries *[thing]*\n- Hunts {plural(beast)}\nend\n";
+    let rules = [
+        r##""origin": ["#[hero:#person#][beast:#monster#]notice#"]"##,
+        r###""notice": ["**#hero.capitalize#**\n**Trade:** #trade#. #boast#\n- Carries *#thing#*\n- Hunts #beast.s#"]"###,
+    ];
+    let boast = |row| {
+        let place = word(row);
+        [
+            format!("I am {{hero}} of {place}, and I fear no [mood] {{beast}}."),
+            format!("I am #hero# of {place}, and I fear no #mood# #beast#."),
+        ]
+    };
+    with_cast(Generator { tables: tables.to_owned(), rules: rules.map(str::to_owned).into() }.translated("boast", 20, boast))
+}
+
+fn with_cast(generator: Generator) -> Generator {
+    generator
         .list("person", 20, |row| format!("{} the [mood]", word(row + 20)))
         .list("thing", 20, |row| format!("[mood] {}", word(row + 40)))
         .words("monster", "ogre wolf harpy goblin lich imp wyvern troll spider elf witch owlbear")

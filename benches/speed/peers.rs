@@ -93,14 +93,15 @@ fn generating(bench: &Bench, generator: &Generator, count: usize) -> Outcome<(Jo
 
 fn text(bench: &Bench) -> Outcome<()> {
     const RESULTS: usize = 300_000;
-    for (work, generator, target) in [
-        ("300,000 results of nested text", inputs::nested(), 10.0),
-        ("300,000 results of nested text with `sentence`", inputs::nested_with_capitals(), 8.0),
-        ("300,000 hooks with capitals, plurals and kept values", inputs::hooks(), 8.0),
+    for (work, generator, lines, target) in [
+        ("300,000 results of nested text", inputs::nested(), 1, 10.0),
+        ("300,000 results of nested text with `sentence`", inputs::nested_with_capitals(), 1, 8.0),
+        ("300,000 hooks with capitals, plurals and kept values", inputs::hooks(), 1, 8.0),
+        ("300,000 notices with `same` and formatting", inputs::notices(), 4, 8.0),
     ] {
         if bench.wants(work) {
             let (theirs, ours) = generating(bench, &generator, RESULTS)?;
-            report(work, "tracery", times(race(theirs, ours, RESULTS, 0.005, length)?), target);
+            report(work, "tracery", times(race(theirs, ours, RESULTS * lines, 0.005, length)?), target);
         }
     }
     Ok(())
