@@ -115,7 +115,9 @@ pub fn notices() -> Generator {
             format!("I am #hero# of {place}, and I fear no #mood# #beast#."),
         ]
     };
-    with_cast(Generator { tables: tables.to_owned(), rules: rules.map(str::to_owned).into() }.translated("boast", 20, boast))
+    with_cast(
+        Generator { tables: tables.to_owned(), rules: rules.map(str::to_owned).into() }.translated("boast", 20, boast),
+    )
 }
 
 fn with_cast(generator: Generator) -> Generator {

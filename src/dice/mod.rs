@@ -17,3 +17,4 @@ pub use random::Random;
 pub use supplied::Supplied;
 pub use term::{Dice, Die, End, Explosion, Modifier, Test, shows_nought_for_top};
 pub use tray::{Face, Fate, Tray};
+pub use unwatched::running_total;

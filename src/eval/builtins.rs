@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Machine;
-use super::english::{self, figures};
+use super::english::{self, Reword, figures};
 use crate::diagnostic::Fallible;
 use crate::number::{Arithmetic, Unary};
 use crate::program::builtin::Purity::{self, Acts, Asks, Pure};
@@ -63,15 +63,15 @@ static TABLE: &[Row] = &[
     row("remaining(deck)", &[ANY], Pure, "How many rows a deck has left.").form(Form::Remaining),
 
     row("upper(text)", &[ANY], Pure, "The text in capitals.")
-        .in_words("{}").run(|machine, given| machine.reworded(&given[0], english::upper)),
+        .in_words("{}").rewords(english::upper),
     row("lower(text)", &[ANY], Pure, "The text in lower case.")
-        .in_words("{}").run(|machine, given| machine.reworded(&given[0], english::lower)),
+        .in_words("{}").rewords(english::lower),
     row("title(text)", &[ANY], Pure, "The text with a capital for every word but the small ones.")
-        .in_words("{}").run(|machine, given| machine.reworded(&given[0], english::title)),
+        .in_words("{}").rewords(english::title),
     row("sentence(text)", &[ANY], Pure, "The text with its first letter a capital.")
-        .in_words("{}").run(|machine, given| machine.reworded(&given[0], english::sentence)),
+        .in_words("{}").rewords(english::sentence),
     row("plural(word, count)", &[ANY, NUMBER], Pure, "The word in the plural, unless the count is 1.")
-        .needs(1).in_words("{}(s)").run(|machine, given| machine.plural(&given[0], given.get(1))),
+        .needs(1).in_words("{}(s)").rewords(english::write_plural).run(|machine, given| machine.plural(&given[0], &given[1])),
     row("tally(list)", &[LIST], Pure, "The items counted: \"2 rubies and an opal\".")
         .in_words("{}").run(|machine, given| machine.tally(&given[0])),
     row("commas(number)", &[NUMBER], Pure, "The number as \"8,000\".")
@@ -87,7 +87,7 @@ static TABLE: &[Row] = &[
     row("split(text, by)", &[ANY, ANY], Pure, "A list of the pieces between each `by`, or with \"\" of the letters.")
         .in_words("the pieces of {} between each “{}”").run(|machine, given| machine.split(&given[0], &given[1])),
     row("trim(text)", &[ANY], Pure, "The text without the spaces at its ends.")
-        .in_words("{}").run(|machine, given| machine.reworded(&given[0], |text| text.trim().into())),
+        .in_words("{}").rewords(|text, out| out.push_str(text.trim())),
     row("slice(text, from, to)", &[ANY, NUMBER, NUMBER], Pure, "The letters, or a list's items, from one position to another.")
         .needs(2).in_words("{} (from position {} to {})").run(|machine, given| machine.slice(given)),
     row("text(value)", &[ANY], Pure, "The value as it prints. Dice are written, not rolled.")
@@ -129,20 +129,32 @@ pub fn builtins() -> Builtins {
 impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn builtin(&mut self, builtin: &Builtin, arguments: &'a [Expr]) -> Fallible<Value> {
+        if let Some((text, reword)) = rewording(builtin, arguments) {
+            return self.reworded(text, reword);
+        }
         TABLE.get(builtin.index).and_then(|row| row.run).map_or(Ok(Value::Nothing), |run| run(self, arguments))
     }
+}
+
+/// The one argument, and what is done to its words, if that is all there is to the call.
+#[inline]
+pub fn rewording<'a>(builtin: &Builtin, arguments: &'a [Expr]) -> Option<(&'a Expr, Reword)> {
+    let [only] = arguments else { return None };
+    Some((only, TABLE.get(builtin.index)?.reword?))
 }
 
 struct Row {
     builtin: Builtin,
     /// `None` where loading turns every call into something else.
     run: Option<Run>,
+    /// What it does when it is given one text, which can then be printed with no value made.
+    reword: Option<Reword>,
 }
 
 const fn row(usage: &'static str, takes: &'static [&'static [Sort]], purity: Purity, help: &'static str) -> Row {
     let builtin =
         Builtin { usage, takes, needs: takes.len(), purity, help, in_words: None, form: Form::Values, index: 0 };
-    Row { builtin, run: None }
+    Row { builtin, run: None, reword: None }
 }
 
 impl Row {
@@ -159,6 +171,10 @@ impl Row {
     const fn in_words(mut self, pattern: &'static str) -> Row {
         self.builtin.in_words = Some(pattern);
         self
+    }
+
+    const fn rewords(self, reword: Reword) -> Row {
+        Row { reword: Some(reword), ..self }
     }
 
     const fn run(self, run: Run) -> Row {

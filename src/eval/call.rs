@@ -50,30 +50,27 @@ impl<'a> Machine<'a> {
     }
 
     /// Prints a roll on such a table. Only code can fail or go deeper, so a plain row of a list is not a call.
-    #[inline]
+    #[inline(always)]
     pub(super) fn print_roll(&mut self, about: &'a About, table: &'a Table) -> Fallible<()> {
         self.clear_stand_ins();
-        let row = match table.draw {
-            Draw::Even => self.pick_evenly(table.rows.len())?,
-            _ => self.roll_inside(about, table)?,
-        };
-        match table.cells_of(row) {
-            [Cell::Plain(span)] => self.write(table.source.slice(*span)),
-            cells => self.print_inside(about, table, cells),
+        if !matches!(table.draw, Draw::Even) || table.cells.len() != table.rows.len() {
+            return self.inside(about, |machine| {
+                let row = machine.own_roll(table)?.row;
+                machine.print_cells(table, table.cells_of(row))
+            });
+        }
+        match &table.cells[self.pick_evenly(table.cells.len())?] {
+            Cell::Plain(span) => self.write(table.source.slice(*span)),
+            Cell::Text(text) => self.inside(about, |machine| machine.write_text(&text.0)),
+            cell => self.inside(about, |machine| machine.print_cells(table, std::slice::from_ref(cell))),
         }
     }
 
+    /// The result of a roll on such a table.
     #[inline(never)]
-    fn roll_inside(&mut self, about: &'a About, table: &'a Table) -> Fallible<usize> {
-        self.inside(about, |machine| machine.own_roll(table)).map(|landing| landing.row)
-    }
-
-    #[inline]
-    fn print_inside(&mut self, about: &'a About, table: &'a Table, cells: &'a [Cell]) -> Fallible<()> {
-        self.inside(about, |machine| match cells {
-            [Cell::Text(text)] => machine.write_text(&text.0),
-            cells => machine.print_cells(table, cells),
-        })
+    pub(super) fn result_of_roll(&mut self, about: &'a About, table: &'a Table) -> Fallible<Value> {
+        self.clear_stand_ins();
+        self.inside(about, |machine| machine.own_roll(table).and_then(|landing| machine.result_at(table, landing)))
     }
 
     /// Prints `expr`, which is `call`.
@@ -302,9 +299,10 @@ impl<'a> Machine<'a> {
     }
 
     /// A table rolled at the prompt finds the stand-ins with no effects on them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn clear_stand_ins(&mut self) {
-        if self.running.is_empty() && self.is_command {
+        let bears_any = |id| !self.world.creature(id).effects.is_empty();
+        if self.running.is_empty() && self.is_command && CreatureId::STAND_INS.into_iter().any(bears_any) {
             self.take_effects_off_stand_ins();
         }
     }

@@ -20,6 +20,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(never)]
     fn eval_compound(&mut self, expr: &'a Expr) -> Fallible<Value> {
         self.spend(1)?;
         match &expr.kind {
@@ -40,6 +41,7 @@ impl<'a> Machine<'a> {
             ExprKind::Compare(..) | ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) => {
                 self.condition(expr).map(Value::Truth)
             }
+            ExprKind::Call(_) if let Some((about, table)) = self.frameless(expr) => self.result_of_roll(about, table),
             ExprKind::Call(call) => self.call(call, Want::Value),
             ExprKind::Literal(text) => Ok(Value::text(text.clone())),
             ExprKind::Given(Given::Actor) => Ok(Value::Creature(self.actor())),
@@ -138,8 +140,8 @@ impl<'a> Machine<'a> {
     }
 
     /// Whole numbers and dice, added up with no value made.
-    #[inline]
-    fn sum(&mut self, expr: &'a Expr) -> Fallible<i64> {
+    #[inline(always)]
+    pub(super) fn sum(&mut self, expr: &'a Expr) -> Fallible<i64> {
         match &expr.kind {
             ExprKind::Number(Number::Whole(whole)) => Ok(*whole),
             ExprKind::Dice(dice) => self.roll(dice).at(expr.span),

@@ -54,7 +54,7 @@ impl<'a> Machine<'a> {
         let base = self.locals.len();
         if slots > 0 {
             self.spend(slots / 4)?;
-            self.locals.resize(base + slots, Value::Nothing);
+            self.locals.resize_with(base + slots, Value::default);
         }
         Ok(base)
     }
@@ -75,7 +75,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Does `work` one call deeper.
-    #[inline]
+    #[inline(always)]
     pub(super) fn inside<T>(&mut self, about: &'a About, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         if self.is_out_of_room() {
             return self.with_more_room(about, work);
@@ -90,7 +90,7 @@ impl<'a> Machine<'a> {
         self.running.len() >= limits::CALL_DEPTH || limits::stack_address() <= self.stack_floor
     }
 
-    #[inline]
+    #[inline(always)]
     fn leave<T>(&mut self, result: Fallible<T>) -> Fallible<T> {
         let result = result.map_err(|mistake| self.with_trail(mistake));
         self.running.pop();

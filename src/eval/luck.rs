@@ -3,7 +3,7 @@
 use super::record::{Event, Fell};
 use super::{Machine, NoLuck};
 use crate::diagnostic::Fallible;
-use crate::dice::{Chance, Dice, Random, Weights};
+use crate::dice::{Chance, Dice, Random, Weights, running_total};
 use crate::wording::cropped;
 
 /// Of a name, in a request for real dice.
@@ -34,11 +34,13 @@ impl<'a> Luck<'a> {
 }
 
 impl Machine<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn roll(&mut self, dice: &Dice) -> Fallible<i64> {
         self.times_drawn += 1;
         match &mut self.luck {
-            Luck::Seeded(random) => random.total(dice, &mut self.tray),
+            Luck::Seeded(random) => {
+                running_total(dice, random, &mut self.tray.budget).unwrap_or_else(|| random.total(dice, &mut self.tray))
+            }
             Luck::Watched(_) => self.roll_in_view(dice),
         }
     }
@@ -75,7 +77,7 @@ impl Machine<'_> {
     }
 
     /// One of `count` things that are all alike.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pick_evenly(&mut self, count: usize) -> Fallible<usize> {
         match &mut self.luck {
             Luck::Seeded(random) if count > 1 => {

@@ -46,7 +46,7 @@ pub use aside::NoLuck;
 pub use ask::{Answers, Listed, Question};
 pub use builtins::builtins;
 pub use english::figures::commas;
-pub use english::{plural, sentence, takes_an};
+pub use english::{plural, reworded, sentence, takes_an};
 pub use naming::roll_call;
 pub use record::{Draw, Event, Fell, HIDDEN, Step};
 pub use replay::Replay;
@@ -172,7 +172,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a command, adding its text to the page. After a failure, the machine is fit only to be dropped.
-    #[inline]
+    #[inline(always)]
     pub fn run(&mut self, command: &'a Framed<Block>) -> Fallible<()> {
         self.is_command = true;
         self.run_block(command)
@@ -193,7 +193,7 @@ impl<'a> Machine<'a> {
         self.run_block(code)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_block(&mut self, code: &'a Framed<Block>) -> Fallible<()> {
         self.tray.budget.refill();
         self.page.begin();

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::english::Reword;
 use crate::diagnostic::Fallible;
 use crate::limits;
 use crate::number::Number;
@@ -138,8 +139,12 @@ impl Page {
     }
 
     pub(super) fn write_literal(&mut self, mark: char) {
+        // It closes no emphasis round a blank.
+        self.gap = if self.gap == Gap::Blank && mark == '*' { Gap::None } else { self.gap };
         self.write(mark.encode_utf8(&mut [0; 4]));
-        self.marks.push(Mark { range: self.text.len() - mark.len_utf8()..self.text.len(), kind: MarkKind::Literal });
+        if let Some(before) = self.text[self.start..].strip_suffix(mark) {
+            self.marks.push(Mark { range: self.start + before.len()..self.text.len(), kind: MarkKind::Literal });
+        }
     }
 
     /// Dice in prose: the author's words, and then the total.
@@ -150,17 +155,18 @@ impl Page {
         self.text.push(')');
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_number(&mut self, number: Number) {
-        if self.gap == Gap::None {
-            number.write_to(&mut self.text)
-        } else {
-            self.write_with(|text| number.write_to(text))
-        }
+        if self.gap == Gap::None { number.write_to(&mut self.text) } else { self.write_number_after_gap(number) }
+    }
+
+    #[inline(never)]
+    fn write_number_after_gap(&mut self, number: Number) {
+        self.write_with(|text| number.write_to(text))
     }
 
     /// Writes whatever `write` adds to a text.
-    #[inline(never)]
+    #[inline]
     pub(super) fn write_with(&mut self, write: impl FnOnce(&mut String)) {
         if self.gap == Gap::None {
             return write(&mut self.text);
@@ -170,6 +176,13 @@ impl Page {
         write(&mut words);
         self.write(&words);
         self.spare = words;
+    }
+
+    /// Other words for `text`, in room that is used again.
+    pub(super) fn reworded(&mut self, text: &str, reword: Reword) -> &str {
+        self.spare.clear();
+        reword(text, &mut self.spare);
+        &self.spare
     }
 
     #[inline(never)]
@@ -209,7 +222,12 @@ impl Page {
     fn after_blank<'w>(&mut self, mut words: &'w str) -> &'w str {
         let so_far = &self.text[self.start..];
         let stars = so_far.bytes().rev().zip(words.bytes()).take(3).take_while(|pair| *pair == (b'*', b'*')).count();
-        if stars > 0 && !so_far[..so_far.len() - stars].ends_with(|last: char| !last.is_whitespace() && last != '*') {
+        let is_escaped =
+            self.marks.last().is_some_and(|mark| mark.kind == MarkKind::Literal && mark.range.end == self.text.len());
+        if stars > 0
+            && !is_escaped
+            && !so_far[..so_far.len() - stars].ends_with(|last: char| !last.is_whitespace() && last != '*')
+        {
             words = &words[stars..];
             self.cut_back(so_far.len() - stars);
         }

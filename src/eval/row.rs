@@ -155,6 +155,11 @@ impl<'a> Machine<'a> {
         self.column(reading, column).map(|(value, _)| value)
     }
 
+    #[inline]
+    pub(super) fn result_at(&mut self, table: &'a Table, landing: Landing) -> Fallible<Value> {
+        self.result(Reading { table, landing, write: Self::run_cell, step: None })
+    }
+
     fn result(&mut self, reading: Reading<'a>) -> Fallible<Value> {
         let Reading { table, landing, step, .. } = reading;
         let count = table.form.columns.len().max(table.cells_of(landing.row).len());

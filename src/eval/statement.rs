@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use super::Machine;
+use super::call::Want;
 use super::page::BLANK;
 use crate::diagnostic::{At, Diagnostic, Fallible, Kind};
-use crate::program::tree::{Expr, ExprKind, Part, Slot, Statement, StatementKind};
+use crate::number::Number;
+use crate::program::tree::{Expr, ExprKind, Part, Place, Root, Slot, Statement, StatementKind};
 use crate::syntax::Keyword;
 use crate::world::Value;
 
@@ -20,6 +22,10 @@ impl<'a> Machine<'a> {
             let returned = match &statement.kind {
                 _ if self.skips(statement) => continue,
                 StatementKind::Show(expr) => self.show_statement(expr).at(statement.span).map(|()| None)?,
+                StatementKind::Assign(Place { root: Root::Local(slot), path }, None, value) if path.is_empty() => {
+                    *self.local(*slot) = self.eval(value).at(statement.span)?;
+                    None
+                }
                 _ => self.statement(statement).at(statement.span)?,
             };
             if !self.page.notices.is_empty() && !self.frame.in_text {
@@ -45,12 +51,12 @@ impl<'a> Machine<'a> {
     }
 
     /// A command's own expression, whose value is kept. If words were asked for and none came, it says so.
-    #[inline]
+    #[inline(always)]
     pub(super) fn show_last(&mut self, expr: &'a Expr) -> Fallible<()> {
-        if !expr.is_whole {
+        if !expr.is_whole || self.survey.is_some() {
             return self.show_last_words(expr);
         }
-        let total = self.number(expr)?;
+        let total = Number::Whole(self.sum(expr)?);
         self.page.write_number(total);
         match &mut self.last {
             Value::Number(last) => *last = total,
@@ -59,11 +65,16 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn show_last_words(&mut self, expr: &'a Expr) -> Fallible<()> {
         let length = self.page.text.len();
         self.last = match &expr.kind {
+            _ if let Some((about, table)) = self.frameless(expr) => {
+                self.print_roll(about, table).at(expr.span)?;
+                Value::Nothing
+            }
             ExprKind::Call(call) if call.column.is_none() && self.program.table(call.callee).is_some() => {
-                self.print_call(expr, call)?;
+                self.call(call, Want::Printed).at(expr.span)?;
                 Value::Nothing
             }
             _ => self.show_value(expr)?,

@@ -1,8 +1,10 @@
 //! Prints text and values.
 
 use super::Machine;
+use super::builtins::rewording;
 use super::call::Want;
 use super::page::{Gap, Joining, Passage};
+use super::variable::Same;
 use crate::diagnostic::{At, Fallible};
 use crate::program::tree::{Expr, ExprKind, Part};
 use crate::world::{Text, Value};
@@ -21,6 +23,7 @@ impl<'a> Machine<'a> {
                 Part::Show(expr) if let Some((about, table)) = self.frameless(expr) => {
                     self.print_roll(about, table).at(expr.span)?
                 }
+                Part::Show(expr) if !self.is_watched => self.show(expr)?,
                 _ => self.write_part(part)?,
             }
             self.page.end_part(length);
@@ -76,6 +79,14 @@ impl<'a> Machine<'a> {
             ExprKind::Either { condition, then, otherwise } => {
                 let chosen = if self.condition(condition)? { then } else { otherwise };
                 self.show(chosen)
+            }
+            _ if self.is_watched => self.show_value(expr).map(drop),
+            ExprKind::Builtin(builtin, arguments) if let Some((text, reword)) = rewording(builtin, arguments) => {
+                self.write_reworded(text, reword).at(expr.span)
+            }
+            _ if let Some(Text::Plain(words)) = held_text(expr, &self.locals[self.frame.base..], &self.sames) => {
+                self.page.write(words);
+                self.spend(1 + self.sames.len() / 16).and_then(|()| self.page.check_size()).at(expr.span)
             }
             _ => self.show_value(expr).map(drop),
         }
@@ -162,6 +173,11 @@ impl<'a> Machine<'a> {
             // Only its words are wanted, so no result is put together.
             return Ok(self.capture(|machine| machine.print_roll(about, table)).at(expr.span)?.0);
         }
+        if let Some(text) =
+            held_text(expr, &self.locals[self.frame.base..], &self.sames).filter(|_| !self.is_watched).cloned()
+        {
+            return self.spend(1 + self.sames.len() / 16).and_then(|()| self.spend_bytes(text.len())).map(|()| text);
+        }
         match self.settled(expr)? {
             Value::Nothing => Err(self.wrong_kind("text", &Value::Nothing).at(expr.span)),
             Value::Text(text) => self.spend_bytes(text.len()).map(|()| text),
@@ -197,5 +213,15 @@ impl<'a> Machine<'a> {
                 Err(stop)
             }
         }
+    }
+}
+
+/// The words that a local or a `same` holds ready, so that they can be read where they lie.
+#[inline]
+fn held_text<'v>(expr: &Expr, locals: &'v [Value], sames: &'v [Same]) -> Option<&'v Text> {
+    match expr.kind {
+        ExprKind::Local(slot) => locals.get(slot)?.as_text(),
+        ExprKind::Variable(id) => sames.iter().find(|same| same.id == id)?.value.as_text(),
+        _ => None,
     }
 }

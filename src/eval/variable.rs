@@ -11,8 +11,8 @@ use crate::world::{CreatureId, Value};
 /// A `same` that has been worked out or assigned.
 #[derive(Clone)]
 pub struct Same {
-    id: VariableId,
-    value: Value,
+    pub id: VariableId,
+    pub value: Value,
     /// Where in the tree of rolls it was worked out.
     step: Option<usize>,
 }

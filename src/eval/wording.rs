@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 
-use super::english::figures;
+use super::english::{Reword, figures};
 use super::{Machine, english};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
@@ -13,9 +13,9 @@ use crate::program::tree::Expr;
 use crate::world::{Text, Value};
 
 impl<'a> Machine<'a> {
-    pub(super) fn plural(&mut self, word: &'a Expr, count: Option<&'a Expr>) -> Fallible<Value> {
+    pub(super) fn plural(&mut self, word: &'a Expr, count: &'a Expr) -> Fallible<Value> {
         let word = self.words(word)?;
-        let is_one = count.map(|count| self.number(count)).transpose()? == Some(Number::ONE);
+        let is_one = self.number(count)? == Number::ONE;
         self.spend(4 + word.len() / 8)?;
         text_value(if is_one { word } else { word.reworded(english::plural(&word).into()) })
     }
@@ -116,10 +116,21 @@ impl<'a> Machine<'a> {
         Ok(Value::text(name::did_you_mean(&wrong, names.iter().map(|name| &**name)).unwrap_or_default()))
     }
 
-    pub(super) fn reworded(&mut self, text: &'a Expr, reword: fn(&str) -> EcoString) -> Fallible<Value> {
+    pub(super) fn reworded(&mut self, text: &'a Expr, reword: Reword) -> Fallible<Value> {
         let text = self.words(text)?;
-        self.spend(text.len() / 4)?;
-        text_value(text.reworded(reword(&text)))
+        self.spend(2 + text.len() / 4)?;
+        text_value(text.reworded(self.page.reworded(&text, reword).into()))
+    }
+
+    /// Prints the same.
+    pub(super) fn write_reworded(&mut self, text: &'a Expr, reword: Reword) -> Fallible<()> {
+        let text = self.words(text)?;
+        self.spend(2 + text.len() / 4)?;
+        match &text {
+            Text::Plain(words) => self.page.write_with(|out| reword(words, out)),
+            Text::Marked(_) => self.page.write_marked(&text.reworded(english::reworded(&text, reword).into())),
+        }
+        self.page.check_size()
     }
 }
 

@@ -120,7 +120,7 @@ impl Rollable {
 
 /// `light_torch` as "Light torch".
 pub(super) fn heading(name: &str) -> String {
-    crate::eval::sentence(&name.replace('_', " ")).into()
+    crate::eval::reworded(&name.replace('_', " "), crate::eval::sentence)
 }
 
 fn effects(program: &Program, module: &Module) -> Vec<(String, String)> {
