@@ -15,21 +15,17 @@ use crate::limits::Budget;
 use crate::number::overflow;
 
 /// The total of ordinary dice that are all added, or of which one is kept. Nothing need be stored for those.
-#[inline(always)]
-pub fn running_total(dice: &Dice, random: &mut Random, budget: &mut Budget) -> Option<Fallible<i64>> {
+#[inline(never)]
+pub fn running_total(dice: &Dice, random: &mut Random) -> Option<i64> {
     // Within these bounds no sum can overflow.
     let (Die::Sides(sides @ 1..=0xffff_ffff), count @ 1..=0xffff) = (dice.die, dice.count) else { return None };
-    // A copy can stay in registers.
-    let mut own = random.clone();
-    let faces = (0..count).map(|_| 1 + own.below(sides.unsigned_abs()) as i64);
-    let total = match dice.modifiers[..] {
-        [] => faces.sum(),
-        [Modifier::Keep(End::Highest, 1)] => faces.fold(1, i64::max),
-        [Modifier::Keep(End::Lowest, 1)] => faces.fold(sides, i64::min),
-        _ => return None,
-    };
-    *random = own;
-    Some(budget.spend(count.unsigned_abs()).map(|()| total))
+    let mut throw = || 1 + random.below(sides.unsigned_abs()) as i64;
+    match dice.modifiers[..] {
+        [] => Some((0..count).fold(0, |total, _| total + throw())),
+        [Modifier::Keep(End::Highest, 1)] => Some((0..count).fold(1, |best, _| best.max(throw()))),
+        [Modifier::Keep(End::Lowest, 1)] => Some((0..count).fold(sides, |worst, _| worst.min(throw()))),
+        _ => None,
+    }
 }
 
 /// The total of `dice`, using `values` as room to work in. They must not [`need_order`].

@@ -20,7 +20,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline(never)]
     fn eval_compound(&mut self, expr: &'a Expr) -> Fallible<Value> {
         self.spend(1)?;
         match &expr.kind {

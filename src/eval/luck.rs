@@ -38,9 +38,10 @@ impl Machine<'_> {
     pub(super) fn roll(&mut self, dice: &Dice) -> Fallible<i64> {
         self.times_drawn += 1;
         match &mut self.luck {
-            Luck::Seeded(random) => {
-                running_total(dice, random, &mut self.tray.budget).unwrap_or_else(|| random.total(dice, &mut self.tray))
-            }
+            Luck::Seeded(random) => match running_total(dice, random) {
+                Some(total) => self.spend(dice.count as usize).map(|()| total),
+                None => random.total(dice, &mut self.tray),
+            },
             Luck::Watched(_) => self.roll_in_view(dice),
         }
     }

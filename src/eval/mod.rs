@@ -222,7 +222,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Starts a command that needs this many locals.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, slots: usize) -> Fallible<()> {
         if slots > 0 {
             self.locals.clear();

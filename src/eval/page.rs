@@ -7,6 +7,7 @@ use crate::diagnostic::Fallible;
 use crate::limits;
 use crate::number::Number;
 use crate::program::joining::{self, Piece};
+use crate::source::{Source, Span};
 use crate::world::{Mark, MarkKind, Text};
 
 /// Printed for a roll at the prompt that comes to no words at all.
@@ -128,6 +129,27 @@ impl Page {
         if self.gap == Gap::None { self.text.push_str(words) } else { self.write_after_gap(words) }
     }
 
+    /// Writes words straight from their file.
+    #[inline(always)]
+    pub(super) fn write_excerpt(&mut self, source: &Source, span: Span) {
+        const CHUNK: usize = 32;
+        let Range { start, end } = span.range();
+        match source.text.get(start..start + CHUNK) {
+            // A copy of a fixed length, cut back, is quicker than one whose length the processor must guess.
+            Some(chunk) if end - start <= CHUNK && self.gap == Gap::None => {
+                let length = self.text.len() + end - start;
+                self.text.push_str(chunk);
+                self.text.truncate(length);
+            }
+            _ => self.write_long_excerpt(source, span),
+        }
+    }
+
+    #[inline(never)]
+    fn write_long_excerpt(&mut self, source: &Source, span: Span) {
+        self.write(source.slice(span));
+    }
+
     /// Writes a value's words, with the marks that it was given in this result.
     #[inline]
     pub(super) fn write_marked(&mut self, text: &Text) {
@@ -155,22 +177,23 @@ impl Page {
         self.text.push(')');
     }
 
-    #[inline(always)]
-    pub(super) fn write_number(&mut self, number: Number) {
-        if self.gap == Gap::None { number.write_to(&mut self.text) } else { self.write_number_after_gap(number) }
-    }
-
     #[inline(never)]
-    fn write_number_after_gap(&mut self, number: Number) {
-        self.write_with(|text| number.write_to(text))
+    pub(super) fn write_number(&mut self, number: Number) {
+        if self.gap == Gap::None {
+            number.write_to(&mut self.text)
+        } else {
+            self.write_with_gap(|text| number.write_to(text))
+        }
     }
 
     /// Writes whatever `write` adds to a text.
     #[inline]
     pub(super) fn write_with(&mut self, write: impl FnOnce(&mut String)) {
-        if self.gap == Gap::None {
-            return write(&mut self.text);
-        }
+        if self.gap == Gap::None { write(&mut self.text) } else { self.write_with_gap(write) }
+    }
+
+    #[inline(never)]
+    fn write_with_gap(&mut self, write: impl FnOnce(&mut String)) {
         let mut words = std::mem::take(&mut self.spare);
         words.clear();
         write(&mut words);
