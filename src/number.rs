@@ -215,6 +215,13 @@ impl Number {
                 text.push(char::from(b'0' + units));
                 text.truncate(end);
             }
+            _ => self.write_long(text),
+        }
+    }
+
+    #[inline(never)]
+    fn write_long(self, text: &mut String) {
+        match self {
             Number::Whole(whole) => text.push_str(itoa::Buffer::new().format(whole)),
             Number::Fraction(_) => text.push_str(&self.to_string()),
         }

@@ -19,11 +19,11 @@ use crate::number::overflow;
 pub fn running_total(dice: &Dice, random: &mut Random) -> Option<i64> {
     // Within these bounds no sum can overflow.
     let (Die::Sides(sides @ 1..=0xffff_ffff), count @ 1..=0xffff) = (dice.die, dice.count) else { return None };
-    let mut throw = || 1 + random.below(sides.unsigned_abs()) as i64;
+    let from_nought = (0..count).map(|_| random.below(sides as u64) as i64);
     match dice.modifiers[..] {
-        [] => Some((0..count).fold(0, |total, _| total + throw())),
-        [Modifier::Keep(End::Highest, 1)] => Some((0..count).fold(1, |best, _| best.max(throw()))),
-        [Modifier::Keep(End::Lowest, 1)] => Some((0..count).fold(sides, |worst, _| worst.min(throw()))),
+        [] => Some(count + from_nought.sum::<i64>()),
+        [Modifier::Keep(End::Highest, 1)] => Some(1 + from_nought.fold(0, i64::max)),
+        [Modifier::Keep(End::Lowest, 1)] => Some(1 + from_nought.fold(sides, i64::min)),
         _ => None,
     }
 }

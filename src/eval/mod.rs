@@ -89,7 +89,7 @@ pub struct Machine<'a> {
     /// The stats whose `modifies` are being added up, each with its total so far.
     modifying: Vec<(CreatureId, StatId, Value)>,
     /// The files that give defaults, and the installed file that was running when they were found.
-    known_defaults: Option<(Option<FileId>, Arc<[Arc<str>]>)>,
+    known_defaults: Option<(Option<FileId>, stat::FileKeys)>,
     /// Built by the first `pass`, and then kept up.
     agenda: Option<clock::Agenda>,
     /// Whether `halt` has been called since the clock was last set going.

@@ -130,7 +130,7 @@ impl Page {
     }
 
     /// Writes words straight from their file.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn write_excerpt(&mut self, source: &Source, span: Span) {
         const CHUNK: usize = 32;
         let Range { start, end } = span.range();
@@ -356,7 +356,7 @@ impl Page {
             match super::english::takes_an(&self.spare[copied..]) {
                 Some(true) => {
                     self.text.push('n');
-                    grown.extend(Some(end).filter(|_| !self.marks.is_empty()));
+                    grown.extend((!self.marks.is_empty()).then_some(end));
                 }
                 Some(false) => {}
                 None => {

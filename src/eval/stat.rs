@@ -11,6 +11,8 @@ use crate::program::definition::{Effect, Setting};
 use crate::program::{EffectId, Origin, Stat, StatId};
 use crate::world::{Active, Application, CreatureId, Value};
 
+pub type FileKeys = Arc<[Arc<str>]>;
+
 impl<'a> Machine<'a> {
     /// The base value, plus every `modifies`.
     #[inline]
@@ -83,7 +85,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The files whose defaults a creature would have, if it were made now.
-    pub(super) fn files_with_stats(&mut self) -> Fallible<Arc<[Arc<str>]>> {
+    pub(super) fn files_with_stats(&mut self) -> Fallible<FileKeys> {
         let is_installed =
             |file: &_| self.program.module(*file).is_some_and(|module| module.origin == Origin::Installed);
         let guest = self.running.iter().map(|about| about.span.file).find(is_installed);
