@@ -24,6 +24,11 @@ pub fn fold(name: &str) -> String {
     folded
 }
 
+/// Whether a name in code can have this mark.
+pub fn is_in_word(mark: char) -> bool {
+    mark.is_alphanumeric() || mark == '_'
+}
+
 /// "Goblin 3" as its kind and its number.
 pub fn numbered(name: &str) -> (&str, Option<u64>) {
     let parts = name.rsplit_once(' ').filter(|(_, digits)| digits.bytes().all(|byte| byte.is_ascii_digit()));

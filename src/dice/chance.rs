@@ -123,6 +123,15 @@ impl Weights<'_> {
         }
     }
 
+    pub fn chances(self) -> impl Iterator<Item = f64> {
+        (0..self.count()).map(move |index| self.chance(index))
+    }
+
+    /// Each thing's chance, with the things numbered from `first`.
+    pub fn branches(self, first: i64) -> Branches {
+        Branches { chances: (first..).map(Number::Whole).zip(self.chances()).collect(), left_out: 0.0 }
+    }
+
     /// The running totals of `weights`, for [`Weights::Running`].
     pub fn running_totals(weights: impl IntoIterator<Item = f64>) -> Vec<f64> {
         let add = |total: &mut f64, weight| {

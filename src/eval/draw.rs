@@ -165,13 +165,11 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn totals_of(&mut self, roll: &Roll) -> Fallible<Branches> {
-        let weights = match roll {
-            Roll::Dice(formula) => return Ok(formula.distribution(&mut self.tray.budget)?.into()),
-            Roll::Even(count) => Weights::Even(*count),
-            Roll::Weighted(totals) => Weights::Running(totals),
-        };
-        let chances = (0..weights.count()).map(|row| (Number::Whole(row as i64 + 1), weights.chance(row))).collect();
-        Ok(Branches { chances, left_out: 0.0 })
+        Ok(match roll {
+            Roll::Dice(formula) => formula.distribution(&mut self.tray.budget)?.into(),
+            Roll::Even(count) => Weights::Even(*count).branches(1),
+            Roll::Weighted(totals) => Weights::Running(totals).branches(1),
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Analysis;
+use crate::name::is_in_word;
 use crate::source;
 use crate::syntax::tree::SyntaxNode;
 use crate::syntax::{Keyword, QUOTES, Rule, first_word, starts_with_dice};
@@ -102,7 +103,7 @@ fn paint(node: SyntaxNode, before: Rule) -> Option<Paint> {
 fn words(code: &str) -> impl Iterator<Item = (&str, Colour)> {
     let mut rest = code;
     let all = std::iter::from_fn(move || {
-        let word = first_word(&rest[rest.find(|mark: char| mark.is_alphanumeric() || mark == '_')?..]);
+        let word = first_word(&rest[rest.find(is_in_word)?..]);
         rest = &code[word.as_ptr().addr() - code.as_ptr().addr() + word.len()..];
         Some((word, rest))
     });

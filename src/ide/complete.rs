@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::probe::{Probe, STAND_IN, around, previous};
 use super::{Analysis, Symbol, SymbolKind};
 use crate::duration::Unit;
-use crate::name::fold;
+use crate::name::{fold, is_in_word};
 use crate::program::Item;
 use crate::program::tree::Given;
 use crate::syntax::tree::SyntaxNode;
@@ -28,7 +28,7 @@ impl Analysis {
         let offset = self.text().floor_char_boundary(offset);
         let probe = self.probe_typing(offset, STAND_IN);
         let (node, before) = (probe.node(), &self.text()[..offset]);
-        let word = &before[before.trim_end_matches(|last: char| last.is_alphanumeric() || last == '_').len()..];
+        let word = &before[before.trim_end_matches(is_in_word).len()..];
         let phrase = before.get(probe.in_whole(node.span()).start..).unwrap_or_default();
         let (typed, symbols) = match (node.rule(), phrase.rsplit_once('.')) {
             (Rule::title, Some((owner, typed))) => (typed, probe.members(node, owner)),
@@ -193,10 +193,8 @@ impl Probe<'_> {
     /// Only a campaign knows for certain.
     fn may_hold_a_creature(&self, item: Item) -> bool {
         let Item::Variable(id) = item else { return false };
-        self.analysis.world.as_ref().is_none_or(|world| match world.variables.get(&id) {
-            Some(Value::List(list)) => matches!(list.items(), [Value::Creature(_), ..]),
-            value => matches!(value, Some(Value::Creature(_))),
-        })
+        let starts_with_one = |value: &Value| matches!(value.one_or_many(), [Value::Creature(_), ..]);
+        self.analysis.world.as_ref().is_none_or(|world| world.variables.get(&id).is_some_and(starts_with_one))
     }
 
     fn items(&self, fits: impl Fn(Item) -> bool) -> impl Iterator<Item = Symbol> {

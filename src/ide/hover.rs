@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::probe::{Probe, STAND_IN, around, previous};
 use super::{Analysis, Definition, Symbol, SymbolKind};
 use crate::limits::Budget;
-use crate::name::fold;
+use crate::name::{fold, is_in_word};
 use crate::program::Prompt;
 use crate::program::tree::{Given, StatementKind};
 use crate::source::{FileId, Source, Span};
@@ -42,8 +42,7 @@ impl Analysis {
     /// parameters of its own, the detail lists the arguments that it takes.
     pub fn signature(&self, offset: usize) -> Option<Hover> {
         let offset = self.text().floor_char_boundary(offset);
-        let is_in_word = self.text()[..offset].ends_with(|last: char| last.is_alphanumeric() || last == '_');
-        let probe = self.probe_typing(offset, if is_in_word { "" } else { STAND_IN });
+        let probe = self.probe_typing(offset, if self.text()[..offset].ends_with(is_in_word) { "" } else { STAND_IN });
         let is_called = |hover: &Hover| {
             matches!(hover.symbol.kind, SymbolKind::Table | SymbolKind::Procedure | SymbolKind::Builtin)
                 && hover.range.end <= offset

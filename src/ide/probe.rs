@@ -99,10 +99,8 @@ impl Probe<'_> {
 
     /// The first thing that is named in `node`.
     pub fn item_in(&self, node: SyntaxNode) -> Option<Item> {
-        let mut references = self.notes.references.iter();
-        references
-            .find(|reference| node.range().contains(&reference.name.range().start))
-            .map(|reference| reference.item)
+        let found = self.notes.references.iter().find(|it| node.range().contains(&it.name.range().start));
+        found.map(|reference| reference.item)
     }
 }
 

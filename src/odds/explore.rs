@@ -183,10 +183,7 @@ impl Chance for Explorer {
     }
 
     fn pick(&mut self, weights: Weights) -> Fallible<usize> {
-        let option = |index| (Number::Whole(index as i64), weights.chance(index));
-        let branches =
-            |_: &mut Budget| Ok(Branches { chances: (0..weights.count()).map(option).collect(), left_out: 0.0 });
-        self.choose(branches).map(|index| index as usize)
+        self.choose(|_| Ok(weights.branches(0))).map(|index| index as usize)
     }
 
     fn total(&mut self, dice: &Dice, tray: &mut Tray) -> Fallible<i64> {

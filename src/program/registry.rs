@@ -60,6 +60,10 @@ impl<T> Registry<T> {
         self.identities.iter().map(|(id, identity)| (id, &**identity))
     }
 
+    pub fn declared(&self) -> impl Iterator<Item = &T> {
+        self.definitions.values().map(Arc::as_ref)
+    }
+
     /// The same numbers, with nothing declared.
     pub fn emptied(&self) -> Registry<T> {
         Registry { numbers: self.numbers.clone(), identities: self.identities.clone(), definitions: IdMap::default() }

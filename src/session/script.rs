@@ -6,7 +6,7 @@ use super::game::Game;
 use crate::diagnostic::Fallible;
 use crate::error::Error;
 use crate::limits;
-use crate::name::fold;
+use crate::name::{fold, is_in_word};
 use crate::syntax::{Keyword, Position, QUOTES, outline};
 
 /// One command, or a run of declarations.
@@ -151,7 +151,7 @@ fn opens_nothing(line: &str) -> bool {
         matches!(keyword, Keyword::If | Keyword::For | Keyword::While)
             || matches!(keyword.position(), Position::Declaration | Position::EffectLine)
     };
-    let mut words = line.split(|mark: char| !mark.is_alphanumeric() && mark != '_');
+    let mut words = line.split(|mark| !is_in_word(mark));
     !line.contains('\\')
         && !words.any(|word| Keyword::named(word).is_some_and(opens_a_block))
         && (!line.contains(['(', '[', '{']) || [line, &outside_quotes(line)].map(brackets_opened) == [0, 0])
@@ -162,7 +162,7 @@ fn brackets_opened(code: &str) -> isize {
 }
 
 fn blocks_opened(clause: &str) -> isize {
-    match clause.trim_start().split(|mark: char| !mark.is_alphanumeric() && mark != '_').next() {
+    match clause.trim_start().split(|mark| !is_in_word(mark)).next() {
         Some("end") => -1,
         Some("if") => isize::from(!clause.trim_end().contains("then ")),
         Some("for" | "while" | "every" | "when" | "proc" | "effect" | "test") => isize::from(!is_assignment(clause)),

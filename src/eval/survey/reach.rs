@@ -47,9 +47,8 @@ impl<'a> Reach<'a> {
             is_watched: false,
             has_answers: !inputs.answers.is_empty(),
         };
-        let variables = program.variables.identities().filter_map(|(id, _)| Some(&program.variables.get(id)?.0));
-        let stats = program.stats.identities().filter_map(|(id, _)| program.stats.get(id));
-        let stats = stats.flat_map(|stat| &stat.declarations).map(|setting| &**setting);
+        let variables = program.variables.declared().map(|variable| &variable.0);
+        let stats = program.stats.declared().flat_map(|stat| &stat.declarations).map(|setting| &**setting);
         let starts = variables.chain(stats).filter_map(|setting| Some(Node::Expr(&setting.start.as_ref()?.code)));
         let typed = inputs.before.into_iter().chain([inputs.measured]).flat_map(|command| &command.code);
         typed.map(Node::Statement).chain(starts).for_each(|root| reach.include(Some(root), None));

@@ -2,7 +2,7 @@
 
 use super::warning;
 use crate::diagnostic::Diagnostic;
-use crate::dice::{Dice, Die, Formula};
+use crate::dice::{Dice, Die, Formula, Weights};
 use crate::limits::SharedBudget;
 use crate::number::Number;
 use crate::program::definition::Callable;
@@ -69,9 +69,9 @@ fn reached(table: &Table, budget: &SharedBudget) -> Vec<usize> {
     let all = 0..table.rows.len();
     match &table.draw {
         Draw::Numbered(numbered) => landed_on(numbered, budget).unwrap_or_else(|| all.collect()),
-        Draw::Weighted(Weighting::Fixed(totals)) => all
-            .filter(|&row| totals.get(row) > row.checked_sub(1).map_or(Some(&0.0), |above| totals.get(above)))
-            .collect(),
+        Draw::Weighted(Weighting::Fixed(totals)) => {
+            all.filter(|&row| Weights::Running(totals).chance(row) > 0.0).collect()
+        }
         Draw::Even | Draw::Weighted(_) => all.collect(),
     }
 }

@@ -165,8 +165,7 @@ impl Game {
     pub(super) fn onlooker(&self) -> Onlooker {
         let mut game = self.clone();
         let (always_shown, bookkeeping) = (game.stats_named_by(ALWAYS_SHOWN), game.stats_named_by(BOOKKEEPING));
-        let effects = game.program.effects.identities().filter_map(|(id, _)| game.program.effects.get(id));
-        let drained = effects.flat_map(|effect| effect.drains.iter().copied()).collect();
+        let drained = game.program.effects.declared().flat_map(|effect| effect.drains.iter().copied()).collect();
         Onlooker { game, always_shown, bookkeeping, drained }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::name;
+use crate::name::is_in_word;
 use crate::source::{self, Source, Span};
 use crate::syntax::grammar::{QUOTES, Rule, starts_with_dice};
 use crate::syntax::key::Key;
@@ -165,7 +166,7 @@ impl Stop<'_> {
     }
 
     fn last_word(&self) -> &str {
-        self.before.rsplit(|mark: char| !mark.is_alphanumeric() && mark != '_').next().unwrap_or_default()
+        self.before.rsplit(|mark| !is_in_word(mark)).next().unwrap_or_default()
     }
 
     /// The mistakes that people often make, each with its own fix.

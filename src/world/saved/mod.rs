@@ -142,11 +142,9 @@ impl Saved {
         let effects = self.creatures.iter_mut().flat_map(|creature| &mut creature.effects);
         effects.for_each(|effect| effect.file = rename(&effect.file));
         let followed = self.creatures.iter_mut().flat_map(|creature| &mut creature.defaults_from);
-        followed
-            .chain(&mut self.files_with_stats)
-            .chain(self.tables.iter_mut().map(|(file, _)| file))
-            .chain(&mut self.other_files)
-            .for_each(|key| *key = rename(key));
+        let listed = self.files_with_stats.iter_mut().chain(&mut self.other_files);
+        let held = self.tables.iter_mut().map(|(file, _)| file);
+        followed.chain(listed).chain(held).for_each(|key| *key = rename(key));
         rekey(&mut self.variables, &mut rename);
         rekey(&mut self.decks, &mut rename);
     }
@@ -171,13 +169,9 @@ impl Saved {
 
     /// The files that declare its effects, its decks and its creatures' defaults, with repeats.
     pub fn declaring_files(&self) -> impl Iterator<Item = &Arc<str>> {
-        let effects = self.creatures.iter().flat_map(|creature| &creature.effects);
+        let effects = self.creatures.iter().flat_map(|creature| &creature.effects).map(|effect| &effect.file);
         let followed = self.creatures.iter().flat_map(|creature| &creature.defaults_from);
-        effects
-            .map(|effect| &effect.file)
-            .chain(self.decks.keys())
-            .chain(followed)
-            .chain(self.tables.iter().map(|(file, _)| file))
+        effects.chain(self.decks.keys()).chain(followed).chain(self.tables.iter().map(|(file, _)| file))
     }
 }
 

@@ -180,18 +180,15 @@ impl Writer<'_> {
                 Tagged::Table(self.tables.insert_full((file, form.table.clone())).0).into()
             }
             Value::Creature(id) => Tagged::Creature(self.number(*id)).into(),
-            Value::Rolled(rolled) => Tagged::Result(SavedResult {
-                table: rolled.form.table.clone(),
-                roll: rolled.roll,
-                text: own_text(rolled).map(|text| self.value(&text)).transpose()?,
-                columns: rolled.form.columns.clone(),
-                headings: Some(rolled.form.headings.clone())
-                    .filter(|headings| **headings != *rolled.form.columns)
-                    .unwrap_or_default(),
-                cells: self.items(rolled.cells.items())?,
-            })
-            .into(),
+            Value::Rolled(rolled) => Tagged::Result(self.result(rolled)?).into(),
         })
+    }
+
+    fn result(&mut self, rolled: &Rolled) -> Fallible<SavedResult> {
+        let (table, columns) = (rolled.form.table.clone(), rolled.form.columns.clone());
+        let headings = if *rolled.form.headings == *columns { Vec::new() } else { rolled.form.headings.clone() };
+        let text = own_text(rolled).map(|text| self.value(&text)).transpose()?;
+        Ok(SavedResult { table, roll: rolled.roll, text, columns, headings, cells: self.items(rolled.cells.items())? })
     }
 
     fn items(&mut self, items: &[Value]) -> Fallible<Vec<SavedValue>> {

@@ -129,9 +129,8 @@ impl Wording<'_> {
                 Role::Count => continue,
                 Role::Parameter(_) if !has_parameters => continue,
                 Role::Parameter(slot) => {
-                    let name = callee
-                        .and_then(|callee| callee.signature.parameters.get(*slot))
-                        .map_or("", |parameter| &parameter.name);
+                    let parameter = callee.and_then(|callee| callee.signature.parameters.get(*slot));
+                    let name = parameter.map_or("", |parameter| &parameter.name);
                     // `[reroll]` passes its own parameters on, and `size: size` tells nothing either.
                     let is_passed_on =
                         call.callee == self.table && matches!(value.kind, ExprKind::Local(own) if own == *slot);
@@ -152,12 +151,12 @@ impl Wording<'_> {
             };
             details.push(self.aside(|wording| wording.pattern(pattern, &[value])));
         }
-        let count = details.len();
+        let closer = if details.is_empty() { "" } else { ")" };
         for (index, detail) in details.into_iter().enumerate() {
             self.say(if index == 0 { " (" } else { ", " });
             self.extend(detail);
-            self.say(if index + 1 == count { ")" } else { "" });
         }
+        self.say(closer);
     }
 }
 

@@ -12,7 +12,7 @@ impl Wording<'_> {
         match weighting {
             None => self.on_a_die(options, &vec![1; options.len()]),
             Some(Weighting::Fixed(totals)) => {
-                let chances: Vec<f64> = (0..totals.len()).map(|index| Weights::Running(totals).chance(index)).collect();
+                let chances: Vec<f64> = Weights::Running(totals).chances().collect();
                 let faces = weights(&chances, &mut |loss| self.lose(loss));
                 self.on_a_die(options, &faces);
             }

@@ -33,9 +33,7 @@ impl Exporter<'_> {
         let chances = match &table.draw {
             Draw::Numbered(numbered) => return self.numbered_shares(id, table, numbered, lose),
             Draw::Even => None,
-            Draw::Weighted(Weighting::Fixed(totals)) => {
-                Some((0..totals.len()).map(|row| Weights::Running(totals).chance(row)).collect())
-            }
+            Draw::Weighted(Weighting::Fixed(totals)) => Some(Weights::Running(totals).chances().collect()),
             Draw::Weighted(_) => {
                 let chances = row_chances(self.program, self.world, id);
                 lose(if chances.is_some() { VARIES } else { UNKNOWN });

@@ -2,7 +2,7 @@
 
 use super::words::{CODE, LONGEST_REPEAT, Wording};
 use crate::convert::export::table::Piece;
-use crate::name::fold;
+use crate::name::{fold, is_in_word};
 use crate::number::Arithmetic;
 use crate::program::Item;
 use crate::program::tree::{
@@ -65,7 +65,7 @@ impl<'a> Wording<'a> {
 
     /// The local that a `let`, a `for` or an assignment names. The tree keeps only its slot.
     fn first_name(&self, statement: &Statement) -> &'a str {
-        let mut words = self.written(statement.span).split(|mark: char| !mark.is_alphanumeric() && mark != '_');
+        let mut words = self.written(statement.span).split(|mark| !is_in_word(mark));
         let is_keyword = |word: &str| ["", "let", "for"].iter().any(|keyword| keyword.eq_ignore_ascii_case(word));
         words.find(|word| !is_keyword(word)).unwrap_or_default()
     }

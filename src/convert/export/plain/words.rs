@@ -102,7 +102,7 @@ impl<'a> Wording<'a> {
 
     pub fn text(&mut self, text: &[Part]) {
         for (index, part) in text.iter().enumerate() {
-            let follows_code = index.checked_sub(1).is_some_and(|last| matches!(text.get(last), Some(Part::Code(_))));
+            let follows_code = matches!(text[..index], [.., Part::Code(_)]);
             let follows_nothing = text[..index].last().is_some_and(is_nothing);
             let clings = matches!(part, Part::Prose(prose) if !prose.starts_with(char::is_alphanumeric));
             if follows_code && !clings && !self.phrase.is_empty() && self.ends_with(&[')']) {
