@@ -60,10 +60,7 @@ impl<'a> Machine<'a> {
             });
         }
         match &table.cells[self.pick_evenly(table.cells.len())?] {
-            Cell::Plain(span) => {
-                self.page.write_excerpt(&table.source, *span);
-                self.page.check_size()
-            }
+            Cell::Plain(span) => self.write(table.source.slice(*span)),
             Cell::Text(text) => self.inside(about, |machine| machine.write_text(&text.0)),
             cell => self.inside(about, |machine| machine.print_cells(table, std::slice::from_ref(cell))),
         }

@@ -7,7 +7,6 @@ use crate::diagnostic::Fallible;
 use crate::limits;
 use crate::number::Number;
 use crate::program::joining::{self, Piece};
-use crate::source::{Source, Span};
 use crate::world::{Mark, MarkKind, Text};
 
 /// Printed for a roll at the prompt that comes to no words at all.
@@ -127,27 +126,6 @@ impl Page {
     #[inline]
     pub(super) fn write(&mut self, words: &str) {
         if self.gap == Gap::None { self.text.push_str(words) } else { self.write_after_gap(words) }
-    }
-
-    /// Writes words straight from their file.
-    #[inline(never)]
-    pub(super) fn write_excerpt(&mut self, source: &Source, span: Span) {
-        const CHUNK: usize = 32;
-        let Range { start, end } = span.range();
-        match source.text.get(start..start + CHUNK) {
-            // A copy of a fixed length, cut back, is quicker than one whose length the processor must guess.
-            Some(chunk) if end - start <= CHUNK && self.gap == Gap::None => {
-                let length = self.text.len() + end - start;
-                self.text.push_str(chunk);
-                self.text.truncate(length);
-            }
-            _ => self.write_long_excerpt(source, span),
-        }
-    }
-
-    #[inline(never)]
-    fn write_long_excerpt(&mut self, source: &Source, span: Span) {
-        self.write(source.slice(span));
     }
 
     /// Writes a value's words, with the marks that it was given in this result.

@@ -6,7 +6,7 @@ use super::call::Want;
 use super::page::{Gap, Joining, Passage};
 use super::variable::Same;
 use crate::diagnostic::{At, Fallible};
-use crate::program::tree::{Expr, ExprKind, Part, Prose};
+use crate::program::tree::{Expr, ExprKind, Part};
 use crate::world::{Text, Value};
 
 impl<'a> Machine<'a> {
@@ -16,10 +16,6 @@ impl<'a> Machine<'a> {
         for part in text {
             let length = self.page.text.len();
             match part {
-                Part::Prose(Prose::Excerpt(source, span)) => {
-                    self.page.write_excerpt(source, *span);
-                    continue;
-                }
                 Part::Prose(prose) => {
                     self.page.write(prose);
                     continue;

@@ -306,7 +306,7 @@ impl Part {
     }
 }
 
-/// Words to print. They stay in their file, if they are printed as they stand there.
+/// Words to print. Those too long to be held in place stay in their file, if they are printed as they stand there.
 #[derive(Debug)]
 pub enum Prose {
     Own(EcoString),

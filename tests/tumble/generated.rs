@@ -140,7 +140,8 @@ proptest! {
         let mut writer = Writer { choices: choices.into_iter(), layer: 0 };
         let file = writer.file();
         let desk = Desk::with("t.tbl", &file);
-        let saved = |campaign: &str| std::fs::read_to_string(desk.path(campaign)).ok();
+        let is_timeless = |line: &&str| !line.contains("\"at\":") && !line.contains("\"night\":");
+        let saved = |campaign: &str| Some(String::from_iter(std::fs::read_to_string(desk.path(campaign)).ok()?.lines().filter(is_timeless)));
         for seed in 0..COMMANDS {
             let (command, before) = (writer.expand("<command>", 0), saved("plain.json"));
             let story = format!("{file}\n> {command} (seed {seed})");

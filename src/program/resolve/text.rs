@@ -1,5 +1,7 @@
 //! Resolves row text and text in quotes.
 
+use ecow::EcoString;
+
 use super::{Resolver, Within};
 use crate::diagnostic::Diagnostic;
 use crate::dice::Weights;
@@ -22,7 +24,10 @@ impl Resolver<'_> {
     fn part(&mut self, node: &Node) -> Part {
         match &node.kind {
             NodeKind::Prose(prose) => Part::Prose(Prose::Own(prose.into())),
-            NodeKind::Verbatim => Part::Prose(Prose::Excerpt(self.source.clone(), node.span)),
+            NodeKind::Verbatim => Part::Prose(match self.source.slice(node.span) {
+                words if words.len() <= EcoString::INLINE_LIMIT => Prose::Own(words.into()),
+                _ => Prose::Excerpt(self.source.clone(), node.span),
+            }),
             NodeKind::Mention(mention)
                 if let Some(link) = mention.link.filter(|_| mention.pattern.is_none())
                     && matches!(self.find_title(&mention.title), Ok(None)) =>
