@@ -145,7 +145,8 @@ impl<'a> Machine<'a> {
         let Some(active) = self.world.active(who, self.effect_meant(who, effect)) else {
             return Ok(Value::Duration(Duration { seconds: 0, unit: Unit::Round }));
         };
-        Ok(active.time_left(self.world.now).map_or_else(|| Value::text("until removed"), Value::Duration))
+        let left = active.time_left(self.world.now, self.world.round_seconds);
+        Ok(left.map_or_else(|| Value::text("until removed"), Value::Duration))
     }
 }
 

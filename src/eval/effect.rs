@@ -135,7 +135,7 @@ impl<'a> Machine<'a> {
             for (dose, amount) in doses.iter().zip(&amounts) {
                 let id = self.dose_meant(who, dose);
                 let active = self.world.active(who, id);
-                if active.is_none_or(|active| dose.is_untimed && active.time_left(self.world.now).is_some()) {
+                if active.is_none_or(|active| dose.is_untimed && active.is_timed()) {
                     continue;
                 }
                 has_found = true;

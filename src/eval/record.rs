@@ -170,7 +170,7 @@ impl Tally {
         let longer = self.lasting.filter(|old| new.lasting.is_some_and(|new| new.seconds < old.seconds));
         active.unit = longer.filter(|_| stacking != Stacking::Replace).map_or(active.unit, |longer| longer.unit);
         let amount = active.has_amount().then(|| active.amount(stacking)).transpose()?;
-        Ok(Tally { amount, lasting: active.time_left(0) })
+        Ok(Tally { amount, lasting: active.time_left(0, 0) })
     }
 }
 

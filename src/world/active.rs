@@ -68,14 +68,20 @@ impl Active {
         self.applications.iter().filter_map(|application| application.amount).try_fold(bare, Number::plus)
     }
 
-    /// The time until its last application ends, or `None` if one lasts until it is removed.
-    pub fn time_left(&self, now: i64) -> Option<Duration> {
-        Some(self.time_until(self.applications.back()?.ends?, now))
+    /// Whether all of it ends by itself.
+    pub fn is_timed(&self) -> bool {
+        self.applications.back().is_some_and(|last| last.ends.is_some())
     }
 
-    /// What ends later in this very round has a second left, and not none.
-    fn time_until(&self, ends: Moment, now: i64) -> Duration {
-        Duration { seconds: ends.seconds.saturating_sub(now).max(i64::from(ends.beat > 0)), unit: self.unit }
+    /// The time until its last application ends, or `None` if one lasts until it is removed.
+    pub fn time_left(&self, now: i64, round_seconds: i64) -> Option<Duration> {
+        Some(self.time_until(self.applications.back()?.ends?, now, round_seconds))
+    }
+
+    /// What ends later in this very round has this round left, and not none.
+    fn time_until(&self, ends: Moment, now: i64, round_seconds: i64) -> Duration {
+        let seconds = ends.seconds.saturating_sub(now);
+        Duration { seconds: if seconds == 0 && ends.beat > 0 { round_seconds } else { seconds }, unit: self.unit }
     }
 
     /// Applies it again, and gives the time at which that application ends.
@@ -145,12 +151,12 @@ impl Active {
     }
 
     /// The time until the amount in force next changes, and what is left then, unless that is the effect's end.
-    pub fn next_change(&self, stacking: Stacking, now: i64) -> Option<(Duration, Number)> {
+    pub fn next_change(&self, stacking: Stacking, now: i64, round_seconds: i64) -> Option<(Duration, Number)> {
         let after = |application: &Application| {
             let (ends, mut later) = (application.ends?, self.clone());
             later.expire(ends);
             let amount = later.amount(stacking).ok().filter(|_| !later.applications.is_empty())?;
-            Some((self.time_until(ends, now), amount))
+            Some((self.time_until(ends, now, round_seconds), amount))
         };
         let current = self.amount(stacking).ok()?;
         let is_unfelt = |application: &Application| after(application).is_some_and(|(_, amount)| amount == current);

@@ -9,7 +9,7 @@ use super::status::{Detail, EffectLine, Onlooker, Standing};
 use crate::eval::roll_call;
 use crate::program::{Map, StatId, VariableId};
 use crate::session::outcome::Outcome;
-use crate::world::{Active, Creature, CreatureId, Value, World};
+use crate::world::{Creature, CreatureId, Value, World};
 
 impl Game {
     /// Whether the campaign is as it was `before`. Reading a variable may work out its starting value, which is no change.
@@ -71,8 +71,7 @@ impl Game {
             };
             new.effects.get(id).is_none_or(|is| {
                 let loss = was.amount(effect.stacking).and_then(|amount| amount.minus(is.amount(effect.stacking)?));
-                let has_clock = |active: &Active| active.time_left(self.world.now).is_some();
-                loss.is_ok_and(|loss| loss.is_positive()) || (has_clock(is) && !has_clock(was))
+                loss.is_ok_and(|loss| loss.is_positive()) || (is.is_timed() && !was.is_timed())
             })
         })
     }

@@ -253,7 +253,7 @@ impl Onlooker {
             let effect = program.effects.get(id);
             let drained = effect.filter(|it| it.modifiers.len() == it.drains.len() && it.handlers().next().is_none());
             let is_in_column = drained.is_some_and(|it| it.drains.iter().any(|stat| self.always_shown.contains(stat)));
-            !is_in_column || active.time_left(game.world.now).is_some()
+            !is_in_column || active.is_timed()
         };
         let note = program.find_stat(NOTE).and_then(|stat| game.peek(|machine| machine.stat(who, stat)));
         let note = note.map(|note| game.glimpse(&note)).filter(|note| !note.is_empty());
@@ -337,7 +337,7 @@ impl Onlooker {
         });
         let name = || program.effects.identity(id).map(|identity| identity.name.replace('_', " "));
         let next_change = program.effects.get(id).and_then(|effect| {
-            let (wait, amount) = active.next_change(effect.stacking, world.now)?;
+            let (wait, amount) = active.next_change(effect.stacking, world.now, world.round_seconds)?;
             let rises = amount.minus(active.amount(effect.stacking).ok()?).ok()?.is_positive();
             let verb = if rises { "rises" } else { "drops" };
             Some(format!("{verb} to {amount} in {}", wait.in_words(world.round_seconds)))
@@ -345,7 +345,7 @@ impl Onlooker {
         EffectLine {
             next_change,
             words: words.or_else(name).unwrap_or_default(),
-            time_left: active.time_left(world.now).map(|left| left.in_words(world.round_seconds)),
+            time_left: active.time_left(world.now, world.round_seconds).map(|left| left.in_words(world.round_seconds)),
             is_hidden: program.effects.get(id).is_some_and(|effect| effect.about.is_hidden),
             is_idle: program.effects.get(id).is_none(),
         }
