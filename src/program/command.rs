@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::advice;
 use super::builtin::Sort;
+use super::definition::Callable;
 use super::resolve::Resolver;
 use super::scope::Scope;
-use super::tree::{Block, Framed};
+use super::tree::{Block, ExprKind, Framed, StatementKind};
+use super::walk::Node as Walked;
 use super::{CallableId, Item, Map, Module, Origin, PROMPT_KEY, Program, Request, Space, VariableId};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
@@ -141,9 +143,9 @@ impl Program {
         script: ast::File,
         prompt: Prompt,
     ) -> Result<Command, Error> {
-        let mistakes = match self.code(&source, &script, prompt)? {
-            Ok(command) => return Ok(command),
-            Err(mistakes) => mistakes,
+        let as_code = match self.code(&source, &script, prompt)? {
+            Ok(command) if !self.counts_on_nothing(&command) => return Ok(command),
+            as_code => as_code,
         };
         let typed = Name::of(source::trim(&source.text), &source);
         if let Some(command) = self.file_meant(&typed.text)? {
@@ -157,7 +159,23 @@ impl Program {
             None => {}
         }
         let advice = is_words.then(|| advice::for_words(&typed.text)).flatten();
-        Err(self.error(mistakes.into_iter().map(|mistake| mistake.maybe_help(advice.clone())).collect(), Some(&source)))
+        let advised = |mistake: Diagnostic| mistake.maybe_help(advice.clone());
+        as_code.map_err(|mistakes| self.error(mistakes.into_iter().map(advised).collect(), Some(&source)))
+    }
+
+    /// As code, `reaction +1` and `next round` would take for a number a procedure that gives no value.
+    fn counts_on_nothing(&self, command: &Command) -> bool {
+        let gives_nothing =
+            |it: &Callable| it.is_procedure() && !Walked::Callable(it).contains(&Walked::returns_a_value);
+        command.body.code.iter().any(|statement| {
+            if let StatementKind::Show(shown) = &statement.kind
+                && let ExprKind::Arithmetic(_, first, _) | ExprKind::Timed(first, _) = &shown.kind
+                && let ExprKind::Call(call) = &first.kind
+            {
+                return self.callables.get(call.callee).is_some_and(gives_nothing);
+            }
+            false
+        })
     }
 
     /// The conditions that `script` applies which nothing declares, and which are no slip for one that is declared.

@@ -30,7 +30,7 @@ impl Program {
     }
 
     /// `start`, and all that it leads to by the calls that are `followed`.
-    pub(super) fn called_from(&self, start: CallableId, followed: fn(&Call) -> bool) -> Set<CallableId> {
+    pub(super) fn called_from(&self, start: CallableId, followed: impl Fn(&Call) -> bool) -> Set<CallableId> {
         reachable([start], |id, reached| {
             let Some(code) = self.callables.get(id).map(Node::Callable) else { return };
             code.walk(&mut |node| reached.extend(node.call().filter(|call| followed(call)).map(|call| call.callee)));

@@ -41,6 +41,10 @@ impl<'t> Node<'t> {
     }
 
     /// The call, if this is one.
+    pub fn returns_a_value(self) -> bool {
+        matches!(self.statement(), Some(StatementKind::Return(Some(_))))
+    }
+
     pub fn call(self) -> Option<&'t Call> {
         if let ExprKind::Call(call) | ExprKind::Rows(call) = self.expr()? { Some(call) } else { None }
     }

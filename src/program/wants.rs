@@ -56,15 +56,20 @@ impl Program {
         })
     }
 
-    /// Whether it matters who `self` or `target` is, to this or to anything that it calls as the same creature.
-    pub(super) fn has_actors(&self, start: CallableId) -> bool {
-        let names_one = |node: Node| match node.statement() {
-            Some(StatementKind::Apply(apply)) => apply.to.is_none(),
-            Some(StatementKind::Remove(_, from)) => from.is_none(),
-            _ => matches!(node.expr(), Some(ExprKind::Given(Given::Actor | Given::Target))),
+    /// Whether it matters who `self` or `target` is, to this or to anything that it calls with the same one.
+    pub(super) fn heeds(&self, start: CallableId, role: Role) -> bool {
+        let who = if role == Role::By { Given::Actor } else { Given::Target };
+        // A parameter that defaults to a creature is filled before any is spare.
+        let defaults = self.callables.get(start).map_or(&[][..], |callable| &callable.defaults);
+        let is_default = |kind: &ExprKind| defaults.iter().flatten().any(|default| std::ptr::eq(&default.kind, kind));
+        let names_it = |node: Node| match (node.statement(), node.expr()) {
+            (Some(StatementKind::Apply(apply)), _) => role == Role::By && apply.to.is_none(),
+            (Some(StatementKind::Remove(_, from)), _) => role == Role::By && from.is_none(),
+            (_, Some(kind @ ExprKind::Given(given))) => *given == who && !is_default(kind),
+            _ => false,
         };
-        let reached = self.called_from(start, |call| call.argument(Role::By).is_none());
-        reached.iter().filter_map(|&id| self.callables.get(id)).any(|code| Node::Callable(code).contains(&names_one))
+        let reached = self.called_from(start, |call| call.argument(role).is_none());
+        reached.iter().filter_map(|&id| self.callables.get(id)).any(|code| Node::Callable(code).contains(&names_it))
     }
 }
 

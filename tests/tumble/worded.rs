@@ -74,6 +74,11 @@ fn a_wrong_or_doubtful_word_is_refused_with_what_to_type_and_changes_nothing() {
         ("bless brand amont: 2", "Did you mean `amount`?"),
         ("apply soakd to g1", "Did you mean `soaked`?"),
         ("attack brand", "`attack brand"),
+        ("hurt g1 g2 2", "put commas between"),
+        ("heal g1 g2 2", "put commas between"),
+        ("attack g1 g2 brand", "put commas between"),
+        ("save brand g1 breath", "The saves are"),
+        ("save brand", "`save brand breath`"),
         ("check brand luck", "no luck"),
     ];
     for (command, expected) in cases {
@@ -82,6 +87,57 @@ fn a_wrong_or_doubtful_word_is_refused_with_what_to_type_and_changes_nothing() {
         let error = game.roll(command).unwrap_err().to_string();
         assert!(error.contains(expected) && game.save().unwrap() == before, "{command}: {error}");
     }
+}
+
+#[test]
+fn a_signed_number_is_a_modifier_and_a_bare_one_is_the_roll() {
+    let cases = [
+        ("attack brand g1 9 +2", "9 + 2 = 11 misses"),
+        ("attack brand g1 roll: 18 +2", "18 + 2 = 20 hits"),
+        ("check brand dex 14 -2", "14 against 8"),
+        ("hurt brand 4 save breath", "Brand: Save vs Breath"),
+        ("reaction -1", " - 1 = "),
+        ("attack brand g1 -2 roll: 13", "13 - 2 = 11 misses"),
+        ("save brand dragon breath 14", ": 14 against 16"),
+        ("save brand death ray -1 14", "14 - 1 = 13 against 13"),
+        ("check brand dex 11 +2", "11 against 12"),
+    ];
+    for (command, expected) in cases {
+        let told = told(&mut game(), command);
+        assert!(told.contains(expected), "{command}: {told}");
+    }
+}
+
+#[test]
+fn words_that_could_be_code_go_to_a_procedure_that_gives_no_value() {
+    let mut game = game();
+    told(&mut game, "initiative each");
+    assert!(told(&mut game, "next round").starts_with("Round 2: "));
+}
+
+#[test]
+fn a_spell_may_name_its_target() {
+    let mut game = game();
+    told(&mut game, "new_sorcerer Mira spells: light");
+    assert!(told(&mut game, "cast mira light on brand").starts_with("Mira casts Light."));
+}
+
+#[test]
+fn a_monsters_name_may_be_several_words() {
+    let mut game = Game::with_files(1, &[]).unwrap();
+    for command in ["meet 2 giant rats", "meet giant spider", "meet 1 giant rat", "meet black pudding hp: 9"] {
+        game.roll(command).unwrap();
+    }
+    assert_eq!(told(&mut game, "roll_call(creatures)"), "Giant rats 1-3, Giant spider and Black pudding");
+}
+
+#[test]
+fn a_party_of_plain_names_does_not_stop_a_fight() {
+    let mut game = Game::with_files(1, &[("own.tbl", "var party = [\"Ann\"]")]).unwrap();
+    for command in ["new_fighter Kit", "meet orc", "initiative", "end_combat", "camp kit"] {
+        game.roll(command).unwrap();
+    }
+    assert!(told(&mut game, "camp").contains("name them"));
 }
 
 #[test]
@@ -158,6 +214,6 @@ fn a_turn_in_mid_round_outlasts_a_save() {
     let mut game = game();
     game.roll("pass_to_beat(3); apply soaked to brand for 1 round").unwrap();
     game.restore(&game.save().unwrap()).unwrap();
-    assert_eq!(told(&mut game, "pass_to_beat(2); brand.soaked"), "1");
+    assert_eq!(told(&mut game, "pass_to_beat(2); time_left(brand.soaked)"), "1 round");
     assert_eq!(told(&mut game, "pass_to_beat(3); brand.soaked"), "0");
 }

@@ -41,7 +41,7 @@ impl<'a> Procedures<'a> {
             ids.filter(|&id| program.callables.get(id).is_some_and(fits)).collect()
         };
         let pure = without(&|node| node.acts() || prints(node));
-        let silent = without(&|node| prints(node) || returns_a_value(node));
+        let silent = without(&|node| prints(node) || node.returns_a_value());
         Procedures { program, pure, silent }
     }
 
@@ -110,8 +110,4 @@ impl<'a> Procedures<'a> {
 fn prints(node: Node) -> bool {
     use StatementKind as K;
     matches!(node.statement(), Some(K::Show(_) | K::Apply(_) | K::Order(Keyword::Refuse | Keyword::Pass, _)))
-}
-
-fn returns_a_value(node: Node) -> bool {
-    matches!(node.statement(), Some(StatementKind::Return(Some(_))))
 }

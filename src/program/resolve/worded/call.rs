@@ -11,6 +11,10 @@ use crate::program::resolve::call::STATS;
 use crate::program::tree::{Call, Expr, ExprKind, Role, Slot};
 use crate::syntax::ast::{Argument, Name, Node, NodeKind};
 
+/// The parameter that a signed number goes to.
+const MODIFIER: &str = "modifier";
+const SIGNS: [char; 4] = ['+', '-', '−', '–'];
+
 /// A parameter that words may fill.
 #[derive(Clone, Copy)]
 struct Vacancy {
@@ -18,6 +22,8 @@ struct Vacancy {
     /// `None` takes anything.
     sort: Option<Sort>,
     is_needed: bool,
+    /// In `meet 3 giant rats`, "rats" is no table.
+    is_table: bool,
     /// A number after a table more likely means its roll than the dice of a parameter.
     takes_only_dice: bool,
 }
@@ -25,6 +31,9 @@ struct Vacancy {
 impl Resolver<'_> {
     pub(super) fn worded_call(&mut self, id: CallableId, head: &Name, mut terms: Vec<Term>) -> Fallible<Call> {
         let (callee, mut call) = (self.callable(id)?, Call::new(id));
+        if callee.signature.parameters.iter().any(|own| own.name == MODIFIER) {
+            terms = terms.into_iter().flat_map(|term| self.part_modifier(term)).flatten().collect();
+        }
         terms.iter_mut().for_each(|term| self.label_if_plain(callee, term));
         let (labelled, mut terms) = part_labelled(terms);
         let is_free = |role: &Role| labelled.iter().all(|term| role_of(callee, term) != Some(*role));
@@ -34,12 +43,17 @@ impl Resolver<'_> {
             slot,
             sort: self.program.sort_wanted(callee, slot),
             is_needed: own.default.is_none(),
+            is_table: own.holds == Holds::Table,
             takes_only_dice: own.holds == Holds::Dice && !callee.is_procedure(),
         });
         let (for_creatures, others): (Vec<_>, Vec<_>) = vacancies.partition(|it| it.sort == Some(Sort::Creature));
         let mut roles: Vec<Role> = for_creatures.iter().map(|it| Role::Parameter(it.slot)).collect();
-        if self.program.has_actors(id) {
-            roles.extend([Role::By, Role::Against].into_iter().filter(is_free));
+        // A target that makes no difference passes in `cast mira light on brand`, but `sheet mira brand` means both.
+        let is_pair = terms.array_windows().any(|[first, next]| [first.sort, next.sort] == [Sort::Creature; 2]);
+        let has_target = self.program.heeds(id, Role::Against);
+        if has_target || self.program.heeds(id, Role::By) {
+            let spare = [Role::By, Role::Against].into_iter().take(if has_target || !is_pair { 2 } else { 1 });
+            roles.extend(spare.filter(is_free));
         }
 
         // The last creatures are only words, if there is no role for them or a parameter would go without.
@@ -65,7 +79,31 @@ impl Resolver<'_> {
         self.call(call, head, &stats)
     }
 
-    /// The name of a switch turns it on, and a signed number after a table adds to its roll.
+    /// `18 +2` is a roll and its modifier, and no natural 20.
+    fn part_modifier(&self, mut term: Term) -> [Option<Term>; 2] {
+        let sign_in = |left: &Node, right: &Node| {
+            let between = self.source.text.get(left.span.range().end..right.span.range().start)?;
+            between
+                .strip_prefix(' ')
+                .map(str::trim_start)
+                .filter(|sign| SIGNS.iter().any(|it| sign.strip_prefix(*it) == Some("")))
+        };
+        let sign = match term.items.last().map(|last| &last.kind) {
+            Some(NodeKind::Arithmetic(_, left, right)) => sign_in(left, right),
+            _ => None,
+        };
+        if let Some(sign) = sign
+            && let Some(Node { kind: NodeKind::Arithmetic(_, left, right), .. }) = term.items.pop()
+        {
+            let span = self.source.span_of(sign).to(right.span);
+            let signed = if sign == "+" { *right } else { Node::leaf(NodeKind::Negate(right), span) };
+            term.items.push(*left);
+            return [Some(term), Some(Term { label: None, items: vec![signed], sort: Sort::Number, span })];
+        }
+        [Some(term), None]
+    }
+
+    /// The name of a switch turns it on, and a signed number is a table's `plus` or a procedure's `modifier`.
     fn label_if_plain(&self, callee: &Callable, term: &mut Term) {
         let is_switch = |name: &&Name| {
             slot_of(callee, name).is_some_and(|slot| self.program.sort_wanted(callee, slot) == Some(Sort::Truth))
@@ -76,8 +114,10 @@ impl Resolver<'_> {
         if let Some(switch) = term.words().filter(is_switch).cloned() {
             term.items = vec![Node::leaf(NodeKind::Truth(true), term.span)];
             (term.label, term.sort) = (Some(switch), Sort::Truth);
-        } else if !callee.is_procedure() && self.source.slice(term.span).starts_with(['+', '-', '−', '–']) {
-            term.label = Some(Name { text: "plus".to_owned(), span: term.span });
+        } else if self.source.slice(term.span).starts_with(SIGNS) {
+            let named = |text: &str| Name { text: text.to_owned(), span: term.span };
+            let modifier = Some(named(MODIFIER)).filter(|name| slot_of(callee, name).is_some());
+            term.label = if callee.is_procedure() { modifier } else { Some(named("plus")) };
         }
     }
 
@@ -119,7 +159,8 @@ fn fill(mut vacancies: &[Vacancy], terms: Vec<Term>) -> Vec<(Option<Role>, Term)
     let is_words = |term: &Term| matches!(term.sort, Sort::Text | Sort::Creature) && term.words().is_some();
     for (index, term) in terms.into_iter().enumerate() {
         let needed = vacancies.iter().filter(|vacancy| vacancy.is_needed).count();
-        let is_awaited = total - index <= needed || vacancies.first().is_some_and(|next| next.sort == Some(Sort::Text));
+        let is_text_next = vacancies.first().is_some_and(|next| next.sort == Some(Sort::Text) && !next.is_table);
+        let is_awaited = total - index <= needed || is_text_next;
         if let Some((Some(_), last)) = filled.last_mut().filter(|(_, last)| is_words(last) && is_words(&term))
             && (!is_awaited || last.items.len() + term.items.len() > 2)
         {
@@ -137,7 +178,10 @@ fn fill(mut vacancies: &[Vacancy], terms: Vec<Term>) -> Vec<(Option<Role>, Term)
                 vacancies = &vacancies[at + 1..];
             }
             // A stray word may have taken a later parameter, and is then the one to blame.
-            None => match filled.last_mut().filter(|(_, last)| last.sort == Sort::Text && index == 1) {
+            None => match filled
+                .last_mut()
+                .filter(|(_, last)| matches!(last.sort, Sort::Text | Sort::Creature) && index == 1)
+            {
                 Some((role, _)) if term.sort == Sort::Number && vacancies.is_empty() => *role = None,
                 _ => filled.push((None, term)),
             },
