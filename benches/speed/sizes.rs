@@ -95,7 +95,7 @@ fn weighted(bench: &Bench, rows: usize) -> Outcome<()> {
 }
 
 fn marked(bench: &Bench, rows: usize) -> Outcome<()> {
-    table(bench, "table Big", rows, |row| format!("A/an [Colour] {} with 2d6 rats and {{d4 * {row}}} coins", word(row)))
+    table(bench, "table Big", rows, |row| format!("2d6 [Colour] {} rats", word(row)))
 }
 
 fn columns(bench: &Bench, rows: usize) -> Outcome<()> {

@@ -14,18 +14,35 @@ use crate::diagnostic::Fallible;
 use crate::limits::Budget;
 use crate::number::overflow;
 
-/// The total of ordinary dice that are all added, or of which one is kept. Nothing need be stored for those.
-#[inline(never)]
+/// The total of ordinary dice that are added or counted, or of which one is kept or dropped. None of those is stored.
+#[inline(always)]
 pub fn running_total(dice: &Dice, random: &mut Random) -> Option<i64> {
     // Within these bounds no sum can overflow.
     let (Die::Sides(sides @ 1..=0xffff_ffff), count @ 1..=0xffff) = (dice.die, dice.count) else { return None };
-    let from_nought = (0..count).map(|_| random.below(sides as u64) as i64);
-    match dice.modifiers[..] {
-        [] => Some(count + from_nought.sum::<i64>()),
-        [Modifier::Keep(End::Highest, 1)] => Some(1 + from_nought.fold(0, i64::max)),
-        [Modifier::Keep(End::Lowest, 1)] => Some(1 + from_nought.fold(sides, i64::min)),
-        _ => None,
-    }
+    let mut extreme = |end| {
+        let flip = if end == End::Highest { 0 } else { -1 };
+        let (total, best) =
+            fold(random, count, sides, (0, i64::MIN), |(total, best), face| (total + face, best.max(face ^ flip)));
+        (total, best ^ flip)
+    };
+    let less_one = |(total, extreme)| total - extreme;
+    Some(match dice.modifiers[..] {
+        [] => fold(random, count, sides, 0, |total, face| total + face),
+        [Modifier::Keep(end, 1)] => extreme(end).1,
+        [Modifier::Keep(end, kept)] if kept == count - 1 => less_one(extreme(end.other())),
+        [Modifier::Drop(end, 1)] => less_one(extreme(end)),
+        [Modifier::Count(test)] => {
+            let passing = test.passing();
+            fold(random, count, sides, 0, |total, face| total + i64::from(is_within(face, &passing)))
+        }
+        _ => return None,
+    })
+}
+
+/// Apart from its callers, so that the state of the luck stays in registers.
+#[inline(never)]
+fn fold<T>(random: &mut Random, count: i64, sides: i64, start: T, add: impl Fn(T, i64) -> T) -> T {
+    (0..count).fold(start, |so_far, _| add(so_far, 1 + random.below(sides as u64) as i64))
 }
 
 /// The total of `dice`, using `values` as room to work in. They must not [`need_order`].
@@ -49,14 +66,8 @@ pub fn need_order(dice: &Dice) -> bool {
 }
 
 fn roll(dice: &Dice, mut throw: impl FnMut() -> i64, values: &mut Vec<i64>, budget: &mut Budget) -> Fallible<i64> {
-    // Dice that are only added or counted need not be kept.
-    match dice.modifiers[..] {
-        [] => return sum((0..dice.count).map(|_| throw())),
-        [Modifier::Count(test)] => {
-            let passing = test.passing();
-            return Ok((0..dice.count).map(|_| i64::from(is_within(throw(), &passing))).sum());
-        }
-        _ => {}
+    if dice.modifiers.is_empty() {
+        return sum((0..dice.count).map(|_| throw()));
     }
     values.clear();
     values.extend((0..size(dice.count)).map(|_| throw()));

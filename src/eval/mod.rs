@@ -257,6 +257,7 @@ impl<'a> Machine<'a> {
             Value::Number(number) if wanted == "a length of time" => {
                 mistake.help(format!("Give it a unit, as in `{number} rounds`."))
             }
+            Value::List(_) if wanted == "a creature" => mistake.help("Name just one of them."),
             Value::Text(text) if wanted == "a creature" => {
                 mistake.help(format!("Make one first, with `creature(\"{text}\")`."))
             }

@@ -90,3 +90,15 @@ fn watching_a_roll_does_not_change_it() {
         assert!(desk.run(&[&arguments[..], &["--explain"]].concat()).success().starts_with(&plain));
     }
 }
+
+#[test]
+fn dice_that_are_added_as_they_fall_agree_with_those_that_are_shown() {
+    let desk = Desk::new();
+    for dice in ["8d6", "2d20kh1", "3d20kl1", "4d6kh3", "4d6kl3", "4d6dl1", "5d8dh1", "1d6dl1", "10d10cs>=8"] {
+        let roll = [dice, "-n", "50", "--seed", "4"];
+        let shown = desk.roll(&[&roll[..], &["--json"]].concat());
+        let totals =
+            shown.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["value"].to_string());
+        assert_eq!(desk.roll(&roll), totals.collect::<Vec<_>>().join("\n"), "{dice}");
+    }
+}

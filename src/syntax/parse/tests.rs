@@ -8,7 +8,7 @@ use crate::syntax::key::Key;
 
 /// What simple rows are made of, and all that could make the bypass wrong about one. Bars part them.
 const WORDS: &str = "orc|Old Tom|d|D|F|x|a|an|to|or|more|where|unique|end|End|table|Deck|test|é|“|–|−|\u{a0}|\u{ad}|1|6|00|12|\
-                     -|+|.|,|)|(|:|%|!|#|'|_|/|^|`|\\|\t| | | | | |[|]|[Name]|[Old Tom]|[x]|[2 x y]|[a where b]|\n|\n|\r\n|\n1 |\n2-3 ";
+                     -|+|.|,|)|(|:|%|!|#|'|_|/|^|^3| ^12|`|\\|\t| | | | | |[|]|[Name]|[Old Tom]|[x]|[2 x y]|[a where b]|\n|\n|\r\n|\n1 |\n2-3 ";
 const CODE: &str = "\ntable T\n|\nproc p\n|\neffect e\n|\nwhen ended\n|\nend\n|\nif a\n|\nelse\n|for x in y|say |let |var v = |use |\
                     title:| then |{|}|[|]|(|)|\"|;|=|d6|1|a| + |,|.|#|\\|\n|\r| |\u{feff}";
 
