@@ -1,7 +1,7 @@
 //! The one way round the grammar, which would take ten times as long over the rows that big tables are made of.
 //!
-//! A simple row has words and `[Name]`s, and perhaps a key such as `7.` or `3-5`, or a whole weight. Anything in
-//! doubt is left to the grammar, and a property test holds the rest to it.
+//! A simple row has cells of words and `[Name]`s, and perhaps a key such as `7.` or `3-5`, or a whole weight. Anything
+//! in doubt is left to the grammar, and a property test holds the rest to it.
 
 use super::grammar::Rule;
 use super::keyword::Keyword;
@@ -57,6 +57,10 @@ fn add(text: &str, done: usize, nodes: &mut Vec<Slot>) -> Option<usize> {
                 push(Rule::mention, at + 1, end, 1);
                 push(Rule::title, at + 1, end, 0);
                 at = end + 1;
+            }
+            Some(b'|') => {
+                push(Rule::bar, at, at + 1, 0);
+                at += 1;
             }
             Some(b'^') => {
                 let end = run(bytes, at + 1, |byte| byte.is_ascii_digit());
