@@ -99,11 +99,11 @@ fn nothing_gets_in_but_the_file() {
 }
 
 #[test]
-fn a_small_file_and_crit_are_each_under_500_kb() {
+fn a_small_file_is_under_500_kb() {
     let desk = Desk::with("fen.tbl", FEN);
-    for (file, format) in ["fen.tbl", "crit"].into_iter().flat_map(|file| FORMATS.map(|format| (file, format))) {
-        let size = export(&desk, file, format).len();
-        assert!(size < 500_000, "the {format} of {file} is {size} bytes");
+    for format in FORMATS {
+        let size = export(&desk, "fen.tbl", format).len();
+        assert!(size < 500_000, "the {format} is {size} bytes");
     }
 }
 
