@@ -83,7 +83,7 @@ fn entries(program: &Program, wanted: &[CallableId]) -> Vec<Rollable> {
             *piece = Piece::Blank(name.to_string());
         }
     }
-    let shown: Set<CallableId> = wanted.iter().chain(&ids).copied().collect();
+    let shown: Set<CallableId> = wanted.iter().chain(&ids).filter(|id| !is_hidden(id)).copied().collect();
     let entry = |id| {
         let callable = program.callables.get(id)?;
         let module = program.module(callable.about.span.file)?;
